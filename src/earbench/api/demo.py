@@ -1,0 +1,40 @@
+"""`earbench demo`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from earbench.api.arguments import PathLike
+from earbench.api.run import run
+from earbench.api.score import score
+
+if TYPE_CHECKING:
+    from earbench.runner.run import Progress
+    from earbench.scoring.score import Score
+
+
+def demo(output: PathLike = "earbench-demo", *, jobs: int | None = None, progress: Progress | None = None) -> Score:
+    """Plays synthetic Mandarin air-conditioner commands to PocketSphinx, offline, and scores them.
+
+    Leaves `report.html`, the `run` folder and an editable `example` in `output`.
+    """
+    from importlib.resources import files
+
+    from earbench.formats.files import replacing
+
+    folder = Path(output)
+    example = folder / "example"
+    for shipped in files("earbench").joinpath("example").iterdir():
+        if not (example / shipped.name).exists():  # the user's edits stay
+            with replacing(example / shipped.name) as draft:
+                draft.write_bytes(shipped.read_bytes())
+
+    played = run(
+        example / "cases.csv",
+        f"pocketsphinx:{example / 'commands.txt'}",
+        folder / "run",
+        jobs=jobs,
+        progress=progress,
+    )
+    return score(played, by=["intent", "speaker"], require="sentence_accuracy>=80%", report=folder / "report.html")

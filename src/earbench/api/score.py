@@ -1,0 +1,80 @@
+"""`earbench score`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from earbench.api.arguments import PathLike, Source, check_outputs, several
+
+if TYPE_CHECKING:
+    from earbench.scoring.score import Score
+
+
+def score(
+    source: Source,
+    hyp: Source | None = None,
+    *,
+    by: str | Iterable[str] = (),
+    where: str | None = None,
+    require: str | Iterable[str] = (),
+    criteria: PathLike | Iterable[PathLike] = (),
+    evidence: str = "default",
+    normalize: str = "default",
+    unit: str = "mixed",
+    ignore: str | Iterable[str] = (),
+    equivalents: PathLike | None = None,
+    dictionary: PathLike | None = None,
+    keywords: PathLike | None = None,
+    meta: PathLike | None = None,
+    columns: Mapping[str, str] | None = None,
+    sheet: str | None = None,
+    tier: str | None = None,
+    format: str | None = None,
+    counts_only: bool = False,
+    details: PathLike | None = None,
+    report: PathLike | Iterable[PathLike] = (),
+) -> Score:
+    """Scores a run folder, a table with `ref` and `hyp`, or references against hypotheses.
+
+    Each side may be a file, a list of texts, a mapping from id to text, or a data frame. Two strings that
+    do not name files are one utterance. The options are those of the command line.
+    """
+    from earbench.api.inputs import add_columns, read_pairs, read_rules
+    from earbench.conditions.parse import parse_condition
+    from earbench.criteria.limits import parse_criterion
+    from earbench.formats import export
+    from earbench.formats.tables import Layout
+    from earbench.report.write import check_reports, write_reports
+    from earbench.scoring.score import score_pairs
+    from earbench.scoring.verdicts import check_criteria
+
+    reports, files = [Path(path) for path in several(report)], several(criteria)
+    check_reports(reports)
+    check_outputs([*reports, *several(details)], [source, hyp, meta, keywords, equivalents, dictionary, *files])
+    if details:
+        export.check_ending(Path(details))
+    limits = [parse_criterion(text) for text in several(require)]
+    if files:
+        from earbench.criteria.files import read_criteria
+
+        limits += [criterion for path in files for criterion in read_criteria(Path(path))]
+    check_criteria(limits, evidence)
+    condition = parse_condition(where) if where else None
+    rules = read_rules(normalize, unit, ignore, equivalents, dictionary)
+
+    pairs = add_columns(read_pairs(source, hyp, Layout(columns or {}, sheet, tier, format)), meta, keywords)
+    found = score_pairs(
+        pairs,
+        rules,
+        by=several(by),
+        where=condition,
+        criteria=limits,
+        evidence=evidence,
+        counts_only=counts_only,
+    )
+    if details:
+        export.write_table(found.details.lazy(), Path(details))
+    write_reports(found, reports)
+    return found

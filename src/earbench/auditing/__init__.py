@@ -1,0 +1,1 @@
+"""Is this test set fit to use?"""

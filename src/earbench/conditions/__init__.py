@@ -1,0 +1,1 @@
+"""One safe expression language, for `--where` and criteria."""

@@ -1,0 +1,106 @@
+"""Excel workbooks in, with each cell as Excel shows it: 007, 35% and 7:45, not 7, 0.35 and 0.3229."""
+
+import datetime
+import io
+import re
+import zipfile
+from collections.abc import Mapping
+from pathlib import Path
+from xml.etree import ElementTree
+
+import polars as pl
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
+
+from earbench.formats.files import MAX_FILE_BYTES, read_bytes
+from earbench.formats.header import SEARCH_ROWS, find_header, under_header
+from earbench.model.errors import InputError
+
+# Excel does not write out the formats that it has built in.
+_BUILT_IN = {"2": "0.00", "4": "#,##0.00", "9": "0%", "10": "0.00%", "21": "h:mm:ss"}
+
+
+def read_workbook(path: Path, mapping: Mapping[str, str], sheet: str | None) -> tuple[pl.DataFrame, list[str]]:
+    data = read_bytes(path)
+    try:
+        archive = zipfile.ZipFile(io.BytesIO(data))
+        if sum(member.file_size for member in archive.infolist()) > MAX_FILE_BYTES:
+            raise InputError(f"{path}: unpacks to more than the limit of {MAX_FILE_BYTES >> 30} GB.")
+        chosen = _choose_sheet(CalamineWorkbook.from_filelike(io.BytesIO(data)), path, mapping, sheet)
+        formats = _number_formats(archive, chosen.name)
+    except (CalamineError, zipfile.BadZipFile, KeyError, ElementTree.ParseError):
+        raise InputError(f"{path}: not an xlsx workbook, or one with a password. Save it again as xlsx.") from None
+
+    rows = [
+        [cell if isinstance(cell, str) else _shown(cell, formats.get((r, c), "")) for c, cell in enumerate(row)]
+        for r, row in enumerate(chosen.to_python(skip_empty_area=False))
+    ]
+    line, _ = find_header(rows, mapping)
+    for (top, left), (bottom, _) in chosen.merged_cell_ranges or []:
+        # Merging down means "the same for these rows". Merging across only makes room.
+        if top < len(rows) and left < len(rows[top]):
+            for row in rows[top + 1 : bottom + 1]:
+                row[left] = rows[top][left]
+    schema = {str(place): pl.String for place in range(len(rows[line]))}
+    return under_header(pl.DataFrame(rows[line + 1 :], schema=schema, orient="row"), rows[line], line + 2)
+
+
+def _choose_sheet(book: CalamineWorkbook, path: Path, mapping: Mapping[str, str], name: str | None) -> CalamineSheet:
+    visible = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
+    if name is not None and name not in book.sheet_names:
+        raise InputError(f"{path}: no sheet '{name}'. It has: {', '.join(book.sheet_names)}.")
+    sheets = [sheet for sheet in map(book.get_sheet_by_name, [name] if name else visible) if sheet.height]
+    if not sheets:
+        raise InputError(f"{path}: the workbook is empty.")
+    tops = ([list(map(str, row)) for row in sheet.to_python(nrows=SEARCH_ROWS)] for sheet in sheets)
+    known = [find_header(top, mapping)[1] for top in tops]
+    tables = [sheet for sheet, count in zip(sheets, known, strict=True) if count >= min(2, max(known))]
+    if len(tables) > 1:
+        names = ", ".join(sheet.name for sheet in tables)
+        raise InputError(f"{path}: several sheets could hold the data ({names}). Choose one with --sheet NAME.")
+    return tables[0]
+
+
+def _number_formats(archive: zipfile.ZipFile, sheet: str) -> dict[tuple[int, int], str]:
+    """The format of each cell whose format changes what it says. The workbook library does not give these."""
+
+    def elements(member: str, query: str) -> list[ElementTree.Element]:
+        return ElementTree.fromstring(archive.read(f"xl/{member}")).findall(query)
+
+    if "xl/styles.xml" not in archive.namelist():
+        return {}
+    codes = _BUILT_IN | {e.attrib["numFmtId"]: e.attrib["formatCode"] for e in elements("styles.xml", "{*}numFmts/*")}
+    styles = [codes.get(style.get("numFmtId", ""), "") for style in elements("styles.xml", "{*}cellXfs/*")]
+    if not any(styles):
+        return {}
+    entry = next(e for e in elements("workbook.xml", "{*}sheets/*") if e.get("name") == sheet)
+    link = next(value for key, value in entry.items() if key.endswith("}id"))
+    target = elements("_rels/workbook.xml.rels", f"*[@Id='{link}']")[0].attrib["Target"]
+    cells = re.findall(
+        rb'<(?:\w+:)?c (?=[^>]*?\br="([A-Z]+)(\d+)")[^>]*?\bs="(\d+)"',
+        archive.read("xl/" + target.removeprefix("/xl/")),
+    )
+    return {
+        (int(row) - 1, sum((letter - 64) * 26**power for power, letter in enumerate(letters[::-1])) - 1): code
+        for letters, row, style in cells
+        if int(style) < len(styles) and (code := styles[int(style)])
+    }
+
+
+def _shown(value: object, code: str) -> str:
+    if isinstance(value, bool):
+        return str(value).upper()
+    if isinstance(value, datetime.time):
+        return f"{value.hour}:{value:%M:%S}" if value.second or "s" in code else f"{value.hour}:{value:%M}"
+    if isinstance(value, datetime.date) and "月" in code:
+        parts = {"年": value.year, "月": value.month, "日": value.day}
+        return "".join(f"{number}{unit}" for unit, number in parts.items() if unit in code)
+    if not isinstance(value, int | float):
+        return str(value)
+    if re.fullmatch("00+", code) and value == int(value):
+        return f"{int(value):0{len(code)}}"
+    percent = "%" if code.endswith("%") else ""
+    value *= 100 if percent else 1
+    # Trailing zeros are shown, but a value is never rounded to its format.
+    if (decimals := re.search(r"\.(0+)", code)) and abs(round(value, len(decimals[1])) - value) < 1e-9:
+        return f"{value:.{len(decimals[1])}f}{percent}"
+    return (f"{value:.0f}" if value == int(value) else f"{value:.15g}") + percent

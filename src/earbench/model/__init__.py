@@ -1,0 +1,1 @@
+"""The records that every stage shares, and the errors that users see."""

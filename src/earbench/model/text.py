@@ -1,0 +1,10 @@
+"""Keeps other people's text from acting as commands where it is shown."""
+
+import re
+
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+
+
+def printable(text: str) -> str:
+    """Control characters as their escapes: a transcript must not recolour or rewrite the terminal."""
+    return _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text)

@@ -1,0 +1,15 @@
+"""A report as one HTML file that works offline."""
+
+from jinja2 import Environment, PackageLoader
+
+from earbench.model.text import printable
+from earbench.report.description import Report
+
+_MAX_ROWS = 500
+
+
+def render(report: Report) -> bytes:
+    pages = Environment(
+        loader=PackageLoader("earbench.report"), autoescape=True, finalize=lambda value: printable(str(value))
+    )
+    return pages.get_template("report.html").render(report=report, most=_MAX_ROWS).encode()

@@ -1,0 +1,1 @@
+"""Trials or files in; results, metrics and verdicts out."""

@@ -1,0 +1,20 @@
+"""The results as a table for people and programs: a row per trial, with its edits."""
+
+import polars as pl
+
+from earbench.scoring.results import Results
+
+_COUNTS = ("ref_tokens", "substitutions", "deletions", "insertions", "outcome", "response_s", "failed_fields")
+_EDIT = ("op", "at", "ref", "hyp", "sound", "ref_pinyin", "hyp_pinyin")
+
+
+def details(results: Results) -> pl.LazyFrame:
+    trials = results.trials
+    table = trials.select("id", *results.factors, "ref", "hyp", *(name for name in _COUNTS if name in trials.columns))
+    if results.edits is None:
+        return table.lazy()
+    edits = results.edits.group_by("row", maintain_order=True).agg(edits=pl.struct(_EDIT))
+    # Most trials have none, and share one empty list.
+    lists = pl.concat([pl.Series([[]], dtype=edits.schema["edits"]), edits["edits"]])
+    wrong = trials["errors"] > 0
+    return table.with_columns(edits=lists.gather(wrong.cum_sum() * wrong)).lazy()

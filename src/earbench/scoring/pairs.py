@@ -1,0 +1,129 @@
+"""References beside their hypotheses. Runs and imported files meet here, and from here on share one path."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import polars as pl
+
+from earbench.formats import lines, tables
+from earbench.formats.header import ROW
+from earbench.formats.transcripts import Transcripts, from_lines
+from earbench.model.errors import InputError
+from earbench.scoring.overlap import pair_by_time, whole_recordings
+
+# Set where the text does not say how a row ended: `missing`, `timeout` or `disconnected`.
+FAULT = "__fault__"
+
+
+@dataclass(frozen=True)
+class Pairs:
+    """`table` has `id`, `ref`, `hyp` and the factors, in the reference's order."""
+
+    table: pl.DataFrame
+    inputs: tuple[str, ...]
+    # Hypotheses with no reference.
+    extra: tuple[str, ...] = ()
+    # Of a run: its header, its cases with no trial yet, and the id and detail of those that the bench spoilt.
+    run: Mapping[str, Any] = field(default_factory=dict)
+    unplayed: tuple[str, ...] = ()
+    errors: tuple[Mapping[str, str], ...] = ()
+
+
+def pair_table(table: pl.DataFrame, origin: str) -> Pairs:
+    tables.require(table, origin, "ref", "hyp")
+    table = tables.with_ids(table, origin).drop(ROW).with_columns(pl.col("ref", "hyp").fill_null(""))
+    return Pairs(table, (origin,))
+
+
+def pair_transcripts(refs: Transcripts, hyps: Transcripts) -> Pairs:
+    refs, hyps = _settle(refs, hyps, "ref"), _settle(hyps, refs, "hyp")
+    inputs = (refs.origin, hyps.origin)
+    if refs.keyed_by == hyps.keyed_by == "time":
+        return Pairs(pair_by_time(refs.table, hyps.table, inputs), inputs)
+    if refs.table.is_empty():
+        raise InputError(f"{refs.origin}: there are no references.")
+    if "position" in (refs.keyed_by, hyps.keyed_by):
+        return Pairs(_by_position(refs, hyps), inputs)
+    ours, theirs = (
+        whole_recordings(t.table, side) if t.keyed_by == "time" else t.table
+        for t, side in ((refs, "ref"), (hyps, "hyp"))
+    )
+    table, extra = _by_id(ours.drop(ROW, "hyp", strict=False), theirs, ignore_case="trn" in (refs.format, hyps.format))
+    return Pairs(table, inputs, extra)
+
+
+def with_factors(table: pl.DataFrame, factors: pl.DataFrame, origin: object) -> pl.DataFrame:
+    """Adds the columns of another table, by id."""
+    if not table["id"].is_in(factors["id"].implode()).any():
+        raise InputError(f"{origin}: none of its ids, such as '{factors['id'][0]}', is among the references.")
+    return table.join(factors.drop(ROW, strict=False), on="id", how="left", suffix="_meta", maintain_order="left")
+
+
+def _settle(side: Transcripts, other: Transcripts, name: str) -> Transcripts:
+    """Decides whether lines start with ids, where only the other file can tell."""
+    if side.keyed_by != "unsure":
+        return side
+    if other.keyed_by == "position":
+        return from_lines(side, "lines", name)
+    firsts = lines.parse_kaldi(side.table)["id"]
+    if other.keyed_by == "id" and firsts.is_in(other.table["id"].implode()).any():
+        return from_lines(side, "kaldi", name)
+    raise InputError(
+        f"{side.origin}: cannot tell whether '{firsts[0][:40]}' is an id or a spoken word."
+        " Add --format kaldi if each line starts with an id, or --format lines if it does not."
+    )
+
+
+def _by_position(refs: Transcripts, hyps: Transcripts) -> pl.DataFrame:
+    def trimmed(side: Transcripts, name: str, length: int) -> pl.DataFrame:
+        spare = side.keyed_by == "position" and (side.table[name][length:] == "").all()
+        return side.table.head(length) if spare else side.table
+
+    # A blank line is an utterance with no words, unless it is a spare one at the end of a file.
+    said = [(t.table[name] != "").arg_true() for t, name in ((refs, "ref"), (hyps, "hyp"))]
+    length = max((int(rows[-1]) + 1 for rows in said if len(rows)), default=1)
+    length = max([length, *(len(t.table) for t in (refs, hyps) if t.keyed_by != "position")])
+    ours, theirs = trimmed(refs, "ref", length), trimmed(hyps, "hyp", length)
+    for keyed, other in ((refs, hyps), (hyps, refs)):
+        if keyed.format == "kaldi" and other.format == "lines":
+            raise InputError(
+                f"{keyed.origin}: its lines start with ids, but those of {other.origin} do not seem to."
+                " Add --format kaldi or --format lines to say how both are written."
+            )
+    if len(ours) != len(theirs):
+        raise InputError(
+            f"{refs.origin} has {len(refs.table):,} rows and {hyps.origin} has {len(hyps.table):,}."
+            " With no ids they pair by position, so the counts must agree."
+        )
+    table = ours.drop(ROW, "hyp", strict=False).with_columns(theirs["hyp"])
+    if "id" not in table.columns:
+        table = table.with_columns(
+            id=theirs["id"] if "id" in theirs.columns else pl.int_range(1, len(table) + 1).cast(pl.String)
+        )
+    return table
+
+
+def _by_id(refs: pl.DataFrame, hyps: pl.DataFrame, ignore_case: bool) -> tuple[pl.DataFrame, tuple[str, ...]]:
+    hyps = hyps.select("id", *(name for name in hyps.columns if name not in (*refs.columns, ROW)))
+    if refs["id"].equals(hyps["id"]):
+        return refs.hstack(hyps.drop("id")), ()
+    key = pl.col("id").str.to_lowercase() if ignore_case else pl.col("id")
+    joined = _join(refs, hyps, key)
+    if joined["__place__"].null_count() == len(refs):
+        # One side may name the audio by its path, and the other by its bare name.
+        key = key.str.replace(r"^.*[/\\]", "").str.replace(r"(?i)\.(?:wav|flac|mp3|ogg|opus|m4a|pcm)$", "")
+        joined = _join(refs, hyps, key)
+    found = pl.col("__place__").is_not_null()
+    unused = pl.repeat(True, len(hyps), eager=True).scatter(joined["__place__"].drop_nulls(), False)
+    fault = pl.when(~found).then(pl.lit("missing")).otherwise(pl.col(FAULT) if FAULT in hyps.columns else None)
+    table = joined.with_columns(pl.col("hyp").fill_null(""), fault.alias(FAULT)).drop("__place__")
+    return table, tuple(hyps["id"].filter(unused))
+
+
+def _join(refs: pl.DataFrame, hyps: pl.DataFrame, key: pl.Expr) -> pl.DataFrame:
+    # A looser key is used only while it still tells the rows apart.
+    if not key.meta.is_column() and not all(side.select(key.is_unique().all()).item() for side in (refs, hyps)):
+        key = pl.col("id")
+    theirs = hyps.with_columns(__key__=key).drop("id").with_row_index("__place__")
+    return refs.with_columns(__key__=key).join(theirs, on="__key__", how="left", maintain_order="left").drop("__key__")

@@ -1,0 +1,1 @@
+"""Normalise, tokenise, read numbers, align and pronounce."""

@@ -1,0 +1,1 @@
+"""The ways to say a written number. Spoken words are never turned into digits."""

@@ -1,0 +1,174 @@
+"""Picks the reading of each choice that brings a reference and its hypothesis closest."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import accumulate
+
+from rapidfuzz.distance import Levenshtein
+
+from earbench.text.align import WEIGHTS
+from earbench.text.choices import PLACEHOLDER, Choice, Choices
+from earbench.text.tokens import FIRST_WORD, HAN_CHARACTER, TOKEN
+
+# A pair longer than this is settled piece by piece, between runs of plain words that match.
+_SHORT = 60
+_ANCHOR = 4
+
+
+class _Codes(dict[str, str]):
+    """One code point per token, as the aligner wants. Placeholders stand for themselves."""
+
+    def __init__(self) -> None:
+        self.words: dict[int, str] = {}
+
+    def __missing__(self, token: str) -> str:
+        if len(token) == 1 and (HAN_CHARACTER.match(token) or PLACEHOLDER.match(token)):
+            code = token
+        else:
+            code = chr(FIRST_WORD + len(self.words))
+            self.words[ord(code)] = f" {token} "
+        self[token] = code
+        return code
+
+
+@dataclass
+class _Side:
+    """A coded text as parts. Each odd part is the current reading of a choice."""
+
+    parts: list[str]
+    choices: list[Choice]
+
+    @property
+    def text(self) -> str:
+        return "".join(self.parts)
+
+
+class Picker:
+    def __init__(self, choices: Choices) -> None:
+        self._choices = choices
+        self._codes = _Codes()
+        self._readings: dict[Choice, list[str]] = {}
+
+    def pick(self, ref: str, hyp: str) -> tuple[str, str, str]:
+        """The reference as it is counted, the reference as it is aligned, and the hypothesis."""
+        counted, refs, hyps = [], [], []
+        for ref_piece, hyp_piece in self._pieces(self._encode(ref), self._encode(hyp)):
+            a, b = self._side(ref_piece), self._side(hyp_piece)
+            usual = list(a.parts)
+            if ref_piece != hyp_piece and (a.choices or b.choices):
+                self._settle(a, b)
+                self._part_different_numbers(a, b)
+            usual[1::2] = [
+                picked if choice.open else first
+                for choice, first, picked in zip(a.choices, usual[1::2], a.parts[1::2], strict=True)
+            ]
+            counted += usual
+            refs += a.parts
+            hyps += b.parts
+        return self._decode(counted), self._decode(refs), self._decode(hyps)
+
+    def _encode(self, text: str) -> str:
+        return "".join(map(self._codes.__getitem__, TOKEN.findall(text)))
+
+    def _decode(self, parts: list[str]) -> str:
+        return "".join(parts).translate(self._codes.words).replace("  ", " ").strip()
+
+    def _coded(self, choice: Choice) -> list[str]:
+        if choice not in self._readings:
+            self._readings[choice] = ["".join(map(self._codes.__getitem__, tokens)) for tokens in choice.tokens]
+        return self._readings[choice]
+
+    def _side(self, coded: str) -> _Side:
+        choices = [self._choices[placeholder] for placeholder in PLACEHOLDER.findall(coded)]
+        plain = PLACEHOLDER.split(coded)
+        parts = [""] * (2 * len(plain) - 1)
+        parts[::2], parts[1::2] = plain, [self._coded(choice)[0] for choice in choices]
+        return _Side(parts, choices)
+
+    def _pieces(self, ref: str, hyp: str) -> Iterator[tuple[str, str]]:
+        i = j = 0
+        if max(len(ref), len(hyp)) > _SHORT:
+            for run in Levenshtein.editops(ref, hyp, score_hint=len(ref) // 32).as_matching_blocks():
+                plain = max(PLACEHOLDER.split(ref[run.a : run.a + run.size]), key=len)
+                if len(plain) >= _ANCHOR and run.a - i > _SHORT // 3:
+                    middle = ref.index(plain, run.a) - run.a + len(plain) // 2
+                    yield ref[i : run.a + middle], hyp[j : run.b + middle]
+                    i, j = run.a + middle, run.b + middle
+        yield ref[i:], hyp[j:]
+
+    def _settle(self, ref: _Side, hyp: _Side) -> None:
+        """Changes one choice at a time for as long as that helps. The hypothesis gives way first."""
+        best = Levenshtein.distance(ref.text, hyp.text, weights=WEIGHTS)
+        improved = True
+        while best and improved:
+            improved = False
+            for side, other in ((hyp, ref), (ref, hyp)):
+                target = other.text
+                present = set(target)
+                for place, choice in zip(range(1, len(side.parts), 2), side.choices, strict=True):
+                    head, tail = "".join(side.parts[:place]), "".join(side.parts[place + 1 :])
+                    for reading in self._coded(choice):
+                        # A reading needs some evidence, or the shortest would win wherever nothing matches.
+                        if not choice.open and (2 * sum(map(present.__contains__, reading)) < len(reading) or not best):
+                            continue
+                        cost = Levenshtein.distance(head + reading + tail, target, weights=WEIGHTS, score_cutoff=best)
+                        if cost < best:
+                            best, side.parts[place], improved = cost, reading, True
+
+    def _part_different_numbers(self, ref: _Side, hyp: _Side) -> None:
+        """8:05 and 8.05 can be said alike. Where such a pair has matched, the hypothesis shows its digits."""
+        ours, theirs = _numbers(ref), _numbers(hyp)
+        if not ours or not theirs or [n.written for n in ours] == [n.written for n in theirs]:
+            return
+        # Other words round them may be wrong, so look within each run of matches.
+        for run in Levenshtein.editops(ref.text, hyp.text).as_matching_blocks():
+            spans = [(n.start - run.a, n.end - run.a, 0, n) for n in ours]
+            spans += [(n.start - run.b, n.end - run.b, 1, n) for n in theirs]
+            for group in _overlapping([span for span in spans if span[0] >= 0 and span[1] <= run.size]):
+                a, b = ([number for _, _, side, number in group if side == wanted] for wanted in (0, 1))
+                if a and b and _differ(a, b):
+                    hyp.parts[b[-1].place] = hyp.parts[b[-1].place][:-1] + self._codes[b[-1].written]
+
+
+@dataclass(frozen=True)
+class _Number:
+    written: str
+    place: int
+    start: int
+    end: int
+
+
+def _numbers(side: _Side) -> list[_Number]:
+    ends = list(accumulate(map(len, side.parts)))
+    return [
+        _Number(choice.written, place, ends[place - 1], ends[place])
+        for place, choice in zip(range(1, len(ends), 2), side.choices, strict=True)
+        if choice.written
+    ]
+
+
+def _overlapping(spans: list[tuple[int, int, int, _Number]]) -> list[list[tuple[int, int, int, _Number]]]:
+    groups: list[list[tuple[int, int, int, _Number]]] = []
+    reach = 0
+    for span in sorted(spans, key=lambda span: span[:3]):
+        if span[0] >= reach or not groups:
+            groups.append([])
+        groups[-1].append(span)
+        reach = max(reach, span[1])
+    return groups
+
+
+def _differ(a: list[_Number], b: list[_Number]) -> bool:
+    """Whether numbers that matched aloud are different as written."""
+    texts = [[number.written for number in side] for side in (a, b)]
+    first, second = map("".join, texts)
+    if first == second:
+        # A phone number or a spelt-out code may be grouped in any way, but "3 5" is not 35.
+        spelt = len(first) > 2 and len(first) in (len(a), len(b))
+        return texts[0] != texts[1] and not (first.isdigit() and (len(first) >= 7 or spelt))
+    if sum(n.end - n.start for n in a) == sum(n.end - n.start for n in b):
+        return True
+    # Words make up the rest of one side, as in 7点45 for 7:45. Only a different separator can still be wrong.
+    marks = [re.sub(r"^[-+±]|\d|f$", "", text) for text in (first, second)]
+    return len(a) == len(b) == 1 and all(marks) and marks[0] != marks[1] and len(marks[0]) == len(marks[1])

@@ -1,0 +1,51 @@
+"""Choices in how words are written: hyphens, dotted letters, and symbols that are read as words."""
+
+import re
+from functools import lru_cache
+from itertools import product
+
+from earbench.text.choices import Choice, Choices
+from earbench.text.numbers.find import Tongues, word_choice
+from earbench.text.tokens import HAN
+
+_WORD = rf"(?:[^\W\d_{HAN}]|(?<=[a-z])'(?=[a-z]))++"
+_START = rf"(?<![^\W\d_{HAN}])"
+_SPELLING = re.compile(
+    rf"""{_START}(?:
+        (?P<letters>(?:[a-z]\.){{1,7}}[a-z](?![a-z]))
+      | (?P<site>(?:[a-z]++\.){{1,4}}(?:com|cn|net|org|gov|edu|io)(?![a-z]))
+      | (?P<joined>{_WORD}(?:[-&]{_WORD})++)
+    ) | (?P<symbol>[+×÷=&@≤≥]|\^[23](?!\d))""",
+    re.VERBOSE,
+)
+# These are punctuation, except beside a number.
+_BESIDE_DIGITS = re.compile(r"(?<![<>=-])[<>](?= ?[-$]?\d)|#(?=\d)|(?<=\d)#|(?<=\d) ?[*x] ?(?=\d)")
+
+
+def mark_operators(text: str, choices: Choices, tongues: Tongues) -> str:
+    """Runs before numbers are marked, while their digits can still be seen."""
+    return _BESIDE_DIGITS.sub(
+        lambda found: choices.mark(word_choice("×" if found[0].strip() in "*x" else found[0], tongues)), text
+    )
+
+
+def mark_spellings(text: str, choices: Choices, tongues: Tongues) -> str:
+    def marked(found: re.Match[str]) -> str:
+        if found["symbol"]:
+            return choices.mark(word_choice(found[0], tongues))
+        return choices.mark(_choice(found.lastgroup or "", found[0]))
+
+    return _SPELLING.sub(marked, text)
+
+
+@lru_cache(1 << 14)
+def _choice(kind: str, text: str) -> Choice:
+    if kind == "letters":
+        return Choice((text.replace(".", ""), text.replace(".", " ")))
+    if kind == "site":
+        return Choice(tuple(text.replace(".", link) for link in (" ", " dot ", " 点 ")))
+    parts = re.split("([-&])", text)
+    if len(parts) > 9:
+        return Choice((" ".join(parts[::2]), "".join(parts[::2])))
+    links = {"-": (" ", ""), "&": (" ", "", " and ", " n ")}
+    return Choice(tuple(map("".join, product(*(links.get(part, (part,)) for part in parts)))))

@@ -1,0 +1,1 @@
+"""Work spread over processes that can be stopped when they hang."""
