@@ -6,6 +6,7 @@ rows are distinct, and keep the length and the errors of real ones.
 
 import os
 import random
+from itertools import pairwise
 from pathlib import Path
 
 from rapidfuzz.distance import Levenshtein
@@ -38,7 +39,7 @@ def _calls() -> list[tuple[str, str]]:
     pieces = []
     for a, b, places in _cuts(_read("earnings21_microsoft")[:8], " "):
         marks = places[::16]
-        pieces += [(" ".join(a[i:k]), " ".join(b[j:m])) for (i, j), (k, m) in zip(marks, marks[1:], strict=False)]
+        pieces += [(" ".join(a[i:k]), " ".join(b[j:m])) for (i, j), (k, m) in pairwise(marks)]
     return pieces
 
 

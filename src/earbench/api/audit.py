@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from pathlib import Path
 from typing import TYPE_CHECKING
 
-from earbench.api.arguments import PathLike, Source, check_outputs, several
+from earbench.api.arguments import PathLike, Source, several
 
 if TYPE_CHECKING:
     from earbench.auditing.audit import Audit
@@ -28,24 +27,23 @@ def audit(
     format: str | None = None,
     details: PathLike | None = None,
     report: PathLike | Iterable[PathLike] = (),
+    lang: str | None = None,
+    embed_audio: bool = False,
 ) -> Audit:
     """Checks a test set's labels against the prompts that were read, and against what systems heard.
 
     Each of `hyp` is one system's output. So is each column of `cases` whose name starts with `hyp`.
     """
-    from earbench.api.inputs import read_rules, read_systems
+    from earbench.api.inputs import read_systems
+    from earbench.api.outputs import Outputs
+    from earbench.api.rules import read_rules
     from earbench.auditing.audit import audit_cases, check_audit_criteria
     from earbench.auditing.labels import RiskLevels
     from earbench.criteria.limits import parse_criterion
-    from earbench.formats import export
     from earbench.formats.tables import Layout
-    from earbench.report.write import check_reports, write_reports
 
-    reports, others = [Path(path) for path in several(report)], several(hyp)  # type: ignore[type-var]
-    check_reports(reports)
-    check_outputs([*reports, *several(details)], [cases, *others, equivalents, dictionary])
-    if details:
-        export.check_ending(Path(details))
+    others = several(hyp)  # type: ignore[type-var]
+    outputs = Outputs(details, report, lang, embed_audio, [cases, *others, equivalents, dictionary])
     limits = [parse_criterion(text) for text in several(require)]
     check_audit_criteria(limits)
     levels = RiskLevels(max(risk_levels), min(risk_levels))
@@ -53,7 +51,5 @@ def audit(
 
     table, systems, inputs = read_systems(cases, others, Layout(columns or {}, sheet, tier, format))
     found = audit_cases(table, systems, inputs, rules, levels, limits)
-    if details:
-        export.write_table(found.details.lazy(), Path(details))
-    write_reports(found, reports)
+    outputs.write(found, lambda: found.details)
     return found

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from pathlib import Path
 from typing import TYPE_CHECKING
 
-from earbench.api.arguments import PathLike, Source, check_outputs, several
+from earbench.api.arguments import PathLike, Source, several
 
 if TYPE_CHECKING:
     from earbench.scoring.comparison import Comparison
@@ -35,6 +34,8 @@ def compare(
     format: str | None = None,
     details: PathLike | None = None,
     report: PathLike | Iterable[PathLike] = (),
+    lang: str | None = None,
+    embed_audio: bool = False,
 ) -> Comparison:
     """Compares system `b` with the baseline `a` on the cases that both have.
 
@@ -43,21 +44,17 @@ def compare(
     """
     from dataclasses import replace
 
-    from earbench.api.inputs import add_columns, read_pairs, read_rules
+    from earbench.api.inputs import add_columns, read_pairs
+    from earbench.api.outputs import Outputs
+    from earbench.api.rules import read_rules
     from earbench.conditions.parse import parse_condition
     from earbench.criteria.limits import parse_criterion
-    from earbench.formats import export
     from earbench.formats.tables import Layout
-    from earbench.report.write import check_reports, write_reports
     from earbench.scoring.comparison import compare_scores
     from earbench.scoring.regressions import check_change_criteria, judge_change, regression_verdicts
     from earbench.scoring.score import score_pairs
 
-    reports = [Path(path) for path in several(report)]
-    check_reports(reports)
-    check_outputs([*reports, *several(details)], [a, b, ref, meta, keywords, equivalents, dictionary])
-    if details:
-        export.check_ending(Path(details))
+    outputs = Outputs(details, report, lang, embed_audio, [a, b, ref, meta, keywords, equivalents, dictionary])
     limits = [parse_criterion(text) for text in several(require)]
     check_change_criteria(limits, evidence)
     condition = parse_condition(where) if where else None
@@ -69,7 +66,5 @@ def compare(
     found = compare_scores(first, second, several(by), condition)
     verdicts = [judge_change(limit, found.overall, evidence) for limit in limits]
     found = replace(found, verdicts=(*verdicts, *(regression_verdicts(found) if fail_on_regression else ())))
-    if details:
-        export.write_table(found.changed.lazy(), Path(details))
-    write_reports(found, reports)
+    outputs.write(found, lambda: found.changed)
     return found

@@ -1,19 +1,18 @@
-"""Turns what a caller passes, which may be paths or data in memory, into pairs and rules."""
+"""Turns what a caller passes, which may be paths or data in memory, into pairs."""
 
 import os
 import re
 from collections.abc import Iterable, Mapping
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, cast
 
 import polars as pl
 
-from earbench.api.arguments import PathLike, Source, several
+from earbench.api.arguments import PathLike, Source
 from earbench.formats import lines, tables
 from earbench.formats.cases import with_absolute_audio
-from earbench.formats.files import extension, read_text, read_utf8
+from earbench.formats.files import extension, read_utf8
 from earbench.formats.header import ROW
 from earbench.formats.run_folder import RunFolder
 from earbench.formats.tables import Layout
@@ -21,31 +20,11 @@ from earbench.formats.transcripts import Transcripts, from_table, read_transcrip
 from earbench.model.errors import InputError
 from earbench.scoring.pairs import FAULT, Pairs, pair_table, pair_transcripts, with_factors
 from earbench.scoring.trials import pair_run
-from earbench.text.rules import Rules
 
 # A mistyped file name must not be scored as if it were a sentence.
 _FILE_NAME = re.compile(
     r"(?i).*\.(?:txt|trn|[ct]sv|xls[xm]?|jsonl?|ndjson|parquet|gz|list|textgrid|ref|hyp)|[!-~]*[A-Za-z_.][/\\][!-~]*"
 )
-
-
-def read_rules(
-    normalize: str,
-    unit: str,
-    ignore: str | Iterable[str],
-    equivalents: PathLike | None,
-    dictionary: PathLike | None,
-) -> Rules:
-    from earbench.formats.wordlists import read_equivalents
-    from earbench.text.pinyin import parse_dictionary
-
-    return Rules(
-        normalize,
-        cast(Any, unit),
-        tuple(name for names in several(ignore) for name in names.split(",")),
-        read_equivalents(Path(equivalents)) if equivalents else (),
-        parse_dictionary(read_text(Path(dictionary)), dictionary) if dictionary else None,
-    )
 
 
 def read_pairs(source: Source, hyp: Source | None, layout: Layout) -> Pairs:
@@ -54,10 +33,7 @@ def read_pairs(source: Source, hyp: Source | None, layout: Layout) -> Pairs:
     if isinstance(source, str) and isinstance(hyp, str) and not (_names_a_file(source) or _names_a_file(hyp)):
         source, hyp = [source], [hyp]
     run = _read_one(hyp, layout) if _is_run(hyp) else None
-    with ThreadPoolExecutor(1) as thread:
-        refs = thread.submit(read_side, source, layout, "ref")
-        hyps = thread.submit(read_side, hyp, layout, "hyp")
-    pairs = pair_transcripts(refs.result(), hyps.result())
+    pairs = pair_transcripts(read_side(source, layout, "ref"), read_side(hyp, layout, "hyp"))
     if run:
         # Cases that the bench has yet to play, or spoilt, are not the target's deletions.
         pending = [*run.unplayed, *(error["id"] for error in run.errors)]
@@ -134,7 +110,7 @@ def add_columns(pairs: Pairs, meta: PathLike | None, keywords: PathLike | None) 
         if by_id["id"].is_in(table["id"].implode()).any():
             table = with_factors(table, tables.with_ids(by_id, keywords).rename({"text": "keywords"}), keywords)
         else:  # one list for every row
-            table = table.with_columns(keywords=pl.lit(";".join(listed["line"]) + ";").cast(pl.Categorical))
+            table = table.with_columns(keywords=pl.lit(";".join(listed.collect()["line"]) + ";").cast(pl.Categorical))
     return replace(pairs, table=table)
 
 

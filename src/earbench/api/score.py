@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from earbench.api.arguments import PathLike, Source, check_outputs, several
+from earbench.api.arguments import PathLike, Source, several
 
 if TYPE_CHECKING:
     from earbench.scoring.score import Score
@@ -35,26 +35,34 @@ def score(
     counts_only: bool = False,
     details: PathLike | None = None,
     report: PathLike | Iterable[PathLike] = (),
+    lang: str | None = None,
+    embed_audio: bool = False,
 ) -> Score:
     """Scores a run folder, a table with `ref` and `hyp`, or references against hypotheses.
 
     Each side may be a file, a list of texts, a mapping from id to text, or a data frame. Two strings that
     do not name files are one utterance. The options are those of the command line.
     """
-    from earbench.api.inputs import add_columns, read_pairs, read_rules
-    from earbench.conditions.parse import parse_condition
-    from earbench.criteria.limits import parse_criterion
-    from earbench.formats import export
-    from earbench.formats.tables import Layout
-    from earbench.report.write import check_reports, write_reports
-    from earbench.scoring.score import score_pairs
-    from earbench.scoring.verdicts import check_criteria
+    from concurrent.futures import ThreadPoolExecutor
 
-    reports, files = [Path(path) for path in several(report)], several(criteria)
-    check_reports(reports)
-    check_outputs([*reports, *several(details)], [source, hyp, meta, keywords, equivalents, dictionary, *files])
-    if details:
-        export.check_ending(Path(details))
+    from earbench.api.inputs import add_columns, read_pairs
+    from earbench.formats.tables import Layout
+
+    # Large files take about as long to read as the scorer takes to import, so the two go side by side.
+    with ThreadPoolExecutor(1) as thread:
+        reading = thread.submit(read_pairs, source, hyp, Layout(columns or {}, sheet, tier, format))
+
+        from earbench.api.outputs import Outputs
+        from earbench.api.rules import read_rules
+        from earbench.conditions.parse import parse_condition
+        from earbench.criteria.limits import parse_criterion
+        from earbench.scoring.score import score_pairs
+        from earbench.scoring.verdicts import check_criteria
+
+    files = several(criteria)
+    outputs = Outputs(
+        details, report, lang, embed_audio, [source, hyp, meta, keywords, equivalents, dictionary, *files]
+    )
     limits = [parse_criterion(text) for text in several(require)]
     if files:
         from earbench.criteria.files import read_criteria
@@ -64,7 +72,7 @@ def score(
     condition = parse_condition(where) if where else None
     rules = read_rules(normalize, unit, ignore, equivalents, dictionary)
 
-    pairs = add_columns(read_pairs(source, hyp, Layout(columns or {}, sheet, tier, format)), meta, keywords)
+    pairs = add_columns(reading.result(), meta, keywords)
     found = score_pairs(
         pairs,
         rules,
@@ -74,7 +82,5 @@ def score(
         evidence=evidence,
         counts_only=counts_only,
     )
-    if details:
-        export.write_table(found.details.lazy(), Path(details))
-    write_reports(found, reports)
+    outputs.write(found, lambda: found.details)
     return found

@@ -46,4 +46,4 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(as_json: bool, arguments: dict[str, Any]) -> Status:
-    return show(audit(**arguments), as_json)
+    return show(audit(**arguments), as_json, arguments["lang"])

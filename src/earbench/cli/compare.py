@@ -29,4 +29,4 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(as_json: bool, arguments: dict[str, Any]) -> Status:
-    return show(compare(**arguments), as_json)
+    return show(compare(**arguments), as_json, arguments["lang"])

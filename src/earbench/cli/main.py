@@ -1,6 +1,7 @@
 """The `earbench` command."""
 
 import argparse
+import atexit
 import gc
 import io
 import os
@@ -46,8 +47,10 @@ def _parser() -> argparse.ArgumentParser:
 def main(arguments: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if arguments is None else arguments)
     if arguments is None:
-        # Importing makes many objects and no garbage, and collecting so often would take a tenth of a short run.
+        # Importing makes many objects and no garbage. Searching them for it, as they are made and again on
+        # the way out, would take a fifth of a short run.
         gc.set_threshold(200_000)
+        atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

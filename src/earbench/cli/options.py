@@ -107,7 +107,18 @@ def add_outputs(parser: argparse.ArgumentParser, rows: str) -> None:
         action="append",
         default=[],
         metavar="FILE",
-        help="a report, as .html; may repeat",
+        help="a report, as .html, .xlsx, .xml (JUnit) or .md; may repeat",
+    )
+
+    group.add_argument(
+        "--embed-audio", action="store_true", help="put the clips inside the HTML report, not links to them"
+    )
+    add_lang(parser)
+
+
+def add_lang(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--lang", metavar="zh|en", help="the language of the summary and reports (default: that of the data)"
     )
 
 

@@ -28,7 +28,7 @@ def print_json(document: dict[str, Any]) -> None:
     sys.stdout.buffer.write((json.dumps(document, ensure_ascii=False, default=str) + "\n").encode(errors="replace"))
 
 
-def show(found: Findings, as_json: bool) -> Status:
+def show(found: Findings, as_json: bool, lang: str | None = None) -> Status:
     from earbench.report import terminal
     from earbench.report.describe import describe
 

@@ -12,43 +12,39 @@ from earbench.model.errors import InputError
 _TRN = r"^(.*)\(([^()\s]+)(?: [^()]*)?\)$"
 
 
-def split_lines(data: bytes) -> pl.DataFrame:
+def split_lines(data: bytes) -> pl.LazyFrame:
     """Every line, numbered, without the white space at its ends."""
     # A byte-order mark starts each part of files that were joined.
     line = pl.col("line").str.strip_chars().str.strip_prefix("\ufeff")
-    return pl.scan_lines(data, row_index_name=ROW, row_index_offset=1).with_columns(line).collect()
+    return pl.scan_lines(data, row_index_name=ROW, row_index_offset=1).with_columns(line)
 
 
-def parse_kaldi(lines: pl.DataFrame) -> pl.DataFrame:
+def parse_kaldi(lines: pl.LazyFrame) -> pl.DataFrame:
     """An id, white space, then the text, which may be empty."""
-    # `find` gives a byte offset, and slicing bytes copies nothing.
-    line, end = pl.col("line").cast(pl.Binary), pl.col("end")
+    line = pl.col("line")
     return (
-        lines.lazy()
-        .filter(pl.col("line") != "")
-        .with_columns(end=pl.col("line").str.find(r"\s|$"))
-        .select(
-            ROW,
-            id=line.bin.head(end).cast(pl.String),
-            text=line.bin.slice(end).cast(pl.String).str.strip_chars_start(),
-        )
+        lines.filter(line != "")
+        .with_columns(id=line.str.extract(r"^\S+", 0))
+        .select(ROW, "id", text=line.str.strip_prefix(pl.col("id")).str.strip_chars_start())
         .collect()
     )
 
 
-def parse_trn(lines: pl.DataFrame, path: Path) -> pl.DataFrame:
+def parse_trn(lines: pl.LazyFrame, path: Path) -> pl.DataFrame:
     """The text, then the id in round brackets. Only the last brackets are the id."""
     line = pl.col("line")
-    table = lines.filter(line != "", ~line.str.starts_with(";;")).select(
-        ROW, id=line.str.extract(_TRN, 2), text=line.str.extract(_TRN, 1).str.strip_chars()
+    table = (
+        lines.filter(line != "", ~line.str.starts_with(";;"))
+        .select(ROW, id=line.str.extract(_TRN, 2), text=line.str.extract(_TRN, 1).str.strip_chars())
+        .collect()
     )
     if len(odd := table.filter(pl.col("id").is_null())):
         raise InputError(f"{path}, row {odd[ROW][0]}: a trn line must end with its id in round brackets.")
     return table
 
 
-def parse_plain(lines: pl.DataFrame) -> pl.DataFrame:
-    return lines.select(ROW, text="line")
+def parse_plain(lines: pl.LazyFrame) -> pl.DataFrame:
+    return lines.select(ROW, text="line").collect()
 
 
 def is_trn(sample: Sequence[str]) -> bool:

@@ -49,21 +49,16 @@ def read_transcripts(path: Path, layout: Layout) -> Transcripts:
         return Transcripts(
             str(path), labels.rename({"text": layout.side}).with_columns(recording=pl.lit(path.stem)), "time"
         )
-    return from_lines(Transcripts(str(path), lines.split_lines(data), "unsure"), form, layout.side)
+    return from_lines(lines.split_lines(data), str(path), form, layout.side)
 
 
-def from_lines(unsure: Transcripts, form: str, side: str) -> Transcripts:
+def from_lines(text: pl.LazyFrame, origin: str, form: str, side: str) -> Transcripts:
     if form == "unsure":
-        return unsure
+        return Transcripts(origin, text.collect(), "unsure")
     if form == "lines":
-        return replace(
-            unsure,
-            table=lines.parse_plain(unsure.table).rename({"text": side}),
-            keyed_by="position",
-            format=form,
-        )
-    table = lines.parse_trn(unsure.table, Path(unsure.origin)) if form == "trn" else lines.parse_kaldi(unsure.table)
-    return Transcripts(unsure.origin, tables.with_ids(table, unsure.origin).rename({"text": side}), "id", form)
+        return Transcripts(origin, lines.parse_plain(text).rename({"text": side}), "position", form)
+    table = lines.parse_trn(text, Path(origin)) if form == "trn" else lines.parse_kaldi(text)
+    return Transcripts(origin, tables.with_ids(table, origin).rename({"text": side}), "id", form)
 
 
 def from_table(table: pl.DataFrame, origin: str, side: str) -> Transcripts:

@@ -14,7 +14,5 @@ def details(results: Results) -> pl.LazyFrame:
     if results.edits is None:
         return table.lazy()
     edits = results.edits.group_by("row", maintain_order=True).agg(edits=pl.struct(_EDIT))
-    # Most trials have none, and share one empty list.
-    lists = pl.concat([pl.Series([[]], dtype=edits.schema["edits"]), edits["edits"]])
-    wrong = trials["errors"] > 0
-    return table.with_columns(edits=lists.gather(wrong.cum_sum() * wrong)).lazy()
+    lists = trials.select("row").join(edits, on="row", how="left", maintain_order="left")["edits"]
+    return table.with_columns(lists.fill_null([])).lazy()

@@ -6,15 +6,6 @@ import polars as pl
 from earbench.model.errors import InputError
 
 
-def whole_recordings(labels: pl.DataFrame, side: str) -> pl.DataFrame:
-    """A row per recording, for comparing with a transcript that has no times."""
-    return (
-        labels.sort("recording", "start_s", maintain_order=True)
-        .group_by(id="recording", maintain_order=True)
-        .agg(pl.col(side).str.join(" "))
-    )
-
-
 def pair_by_time(refs: pl.DataFrame, hyps: pl.DataFrame, origins: tuple[str, str]) -> pl.DataFrame:
     """A row per reference label, with the hypotheses that overlap it.
 

@@ -10,7 +10,6 @@ from earbench.formats import lines, tables
 from earbench.formats.header import ROW
 from earbench.formats.transcripts import Transcripts, from_lines
 from earbench.model.errors import InputError
-from earbench.scoring.overlap import pair_by_time, whole_recordings
 
 # Set where the text does not say how a row ended: `missing`, `timeout` or `disconnected`.
 FAULT = "__fault__"
@@ -40,13 +39,15 @@ def pair_transcripts(refs: Transcripts, hyps: Transcripts) -> Pairs:
     refs, hyps = _settle(refs, hyps, "ref"), _settle(hyps, refs, "hyp")
     inputs = (refs.origin, hyps.origin)
     if refs.keyed_by == hyps.keyed_by == "time":
+        from earbench.scoring.overlap import pair_by_time
+
         return Pairs(pair_by_time(refs.table, hyps.table, inputs), inputs)
     if refs.table.is_empty():
         raise InputError(f"{refs.origin}: there are no references.")
     if "position" in (refs.keyed_by, hyps.keyed_by):
         return Pairs(_by_position(refs, hyps), inputs)
     ours, theirs = (
-        whole_recordings(t.table, side) if t.keyed_by == "time" else t.table
+        _whole_recordings(t.table, side) if t.keyed_by == "time" else t.table
         for t, side in ((refs, "ref"), (hyps, "hyp"))
     )
     table, extra = _by_id(ours.drop(ROW, "hyp", strict=False), theirs, ignore_case="trn" in (refs.format, hyps.format))
@@ -65,13 +66,22 @@ def _settle(side: Transcripts, other: Transcripts, name: str) -> Transcripts:
     if side.keyed_by != "unsure":
         return side
     if other.keyed_by == "position":
-        return from_lines(side, "lines", name)
-    firsts = lines.parse_kaldi(side.table)["id"]
+        return from_lines(side.table.lazy(), side.origin, "lines", name)
+    firsts = lines.parse_kaldi(side.table.lazy())["id"]
     if other.keyed_by == "id" and firsts.is_in(other.table["id"].implode()).any():
-        return from_lines(side, "kaldi", name)
+        return from_lines(side.table.lazy(), side.origin, "kaldi", name)
     raise InputError(
         f"{side.origin}: cannot tell whether '{firsts[0][:40]}' is an id or a spoken word."
         " Add --format kaldi if each line starts with an id, or --format lines if it does not."
+    )
+
+
+def _whole_recordings(labels: pl.DataFrame, side: str) -> pl.DataFrame:
+    """A row per recording, for comparing with a transcript that has no times."""
+    return (
+        labels.sort("recording", "start_s", maintain_order=True)
+        .group_by(id="recording", maintain_order=True)
+        .agg(pl.col(side).str.join(" "))
     )
 
 

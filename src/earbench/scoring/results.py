@@ -21,7 +21,7 @@ from earbench.workers.cores import core_count
 
 OUTCOMES = pl.Enum(["correct", "wrong", "rejected", "missing", "timeout", "disconnected"])
 # Batches this small stay in the processor's cache, and bound the memory that the work needs.
-_BATCH_BYTES = 4 << 20
+_BATCH_BYTES = 8 << 20
 
 
 @dataclass(frozen=True)
@@ -40,18 +40,16 @@ class Results:
 def measure(pairs: pl.DataFrame, rules: Rules, *, counts_only: bool) -> Results:
     pairs = pairs.rename({name: f"{name}_input" for name in pairs.columns if name in RESERVED})
     factors = tuple(name for name in pairs.columns if name not in ("id", "ref", "hyp", "response_s", FAULT))
-    if FAULT not in pairs.columns:
-        pairs = pairs.with_columns(pl.lit(None, pl.String).alias(FAULT))
     pairs = pairs.with_row_index("row")
 
     size = (pairs["ref"].str.len_bytes() + pairs["hyp"].str.len_bytes() + 16).cast(pl.Int64).cum_sum().to_numpy()
-    cuts = np.unique(np.searchsorted(size, np.arange(0, size[-1] if len(size) else 1, _BATCH_BYTES))).tolist()
+    cuts = sorted(set(np.searchsorted(size, np.arange(0, size[-1] if len(size) else 1, _BATCH_BYTES)).tolist()))
     batches = [pairs[start:stop] for start, stop in zip(cuts, [*cuts[1:], len(pairs)], strict=True)]
     work = partial(_measure_batch, rules=rules, pronouncer=None if counts_only else Pronouncer(rules.dictionary))
     # Polars, NumPy and rapidfuzz all release the interpreter lock.
     with ThreadPoolExecutor(min(core_count(), 8)) as threads:
         counts, edits = zip(*threads.map(work, batches), strict=True)
-    trials = pairs.drop(FAULT).hstack(pl.concat(counts, rechunk=False))
+    trials = pairs.drop(FAULT, strict=False).hstack(pl.concat(counts, rechunk=False))
     return Results(trials, None if counts_only else pl.concat(edits), factors)
 
 
@@ -77,7 +75,7 @@ def _measure_batch(
             "errors": found.errors,
         }
     ).cast(pl.Int32)
-    counts = counts.with_columns(outcome=_outcomes(pairs[FAULT], ref_tokens, found))
+    counts = counts.with_columns(outcome=_outcomes(pairs, ref_tokens, found))
     if pronouncer is None:
         return counts, found.edits
 
@@ -95,10 +93,10 @@ def _measure_batch(
     return counts, found.edits.with_columns(pl.col("row") + pairs["row"][:1].sum())
 
 
-def _outcomes(faults: pl.Series, ref_tokens: tokens.Counts, found: Differences) -> pl.Series:
+def _outcomes(pairs: pl.DataFrame, ref_tokens: tokens.Counts, found: Differences) -> pl.Series:
     heard_nothing = (found.deletions == ref_tokens) & (found.insertions == 0)
     scored = pl.Series(OUTCOMES.categories, dtype=OUTCOMES).gather((found.errors > 0) * (1 + heard_nothing))
-    return scored.zip_with(faults.is_null(), faults.cast(OUTCOMES))
+    return pairs[FAULT].cast(OUTCOMES).fill_null(scored) if FAULT in pairs.columns else scored
 
 
 def _raw_counts(pairs: pl.DataFrame, texts: Compared, counts: pl.DataFrame, rules: Rules) -> dict[str, tokens.Counts]:

@@ -5,6 +5,7 @@ more than a gap, and both counts can be read from a single weighted distance.
 """
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
@@ -17,6 +18,8 @@ MAX_PIECE = 1000
 _GAP = 4096
 WEIGHTS = (_GAP, _GAP, _GAP + 1)
 _MARGIN = 32
+# Such a pair is cut at every run of matches this long, and then at the longest that are left.
+_SAFE_RUN = 24
 
 
 @dataclass(frozen=True)
@@ -79,12 +82,14 @@ def _pieces(ref: str, hyp: str) -> list[tuple[int, int, int, int]]:
     runs = np.append(starts[:, 0], len(ref)) - np.append(0, ends[:, 0])
     margins = np.minimum(runs // 2, _MARGIN)
 
-    pieces, todo = [], [(0, len(edits))]
+    cuts = [0, *(np.flatnonzero(runs[1:-1] >= _SAFE_RUN) + 1).tolist(), len(edits)]
+    lows, highs = (starts - margins[:-1, None]).tolist(), (ends + margins[1:, None]).tolist()
+    pieces, todo = [], list(pairwise(cuts))
     while todo:
         first, stop = todo.pop()
-        start, end = starts[first] - margins[first], ends[stop - 1] + margins[stop]
-        if max(end - start) <= MAX_PIECE:
-            pieces.append((int(start[0]), int(end[0]), int(start[1]), int(end[1])))
+        (ref_start, hyp_start), (ref_end, hyp_end) = lows[first], highs[stop - 1]
+        if max(ref_end - ref_start, hyp_end - hyp_start) <= MAX_PIECE:
+            pieces.append((ref_start, ref_end, hyp_start, hyp_end))
             continue
         # Keeping away from the ends bounds the depth when every run is alike.
         edge = max(1, (stop - first) // 8)

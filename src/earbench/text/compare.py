@@ -8,8 +8,9 @@ import polars as pl
 from earbench.text import tokens
 from earbench.text.align import align
 from earbench.text.edits import find_edits
+from earbench.text.likeness import features_of
 from earbench.text.pinyin import Pronouncer
-from earbench.text.sounds import Likeness, classify
+from earbench.text.sounds import classify
 from earbench.text.tokens import Counts, Unit
 
 
@@ -39,8 +40,11 @@ def differences(refs: pl.Series, hyps: pl.Series, unit: Unit, pronouncer: Pronou
     ]
     edits = pl.DataFrame()
     if pronouncer:
-        edits = find_edits(alignment, Likeness(coded, pronouncer).unlikeness)
-        edits = edits.with_columns(ref=coded.tokens(edits["ref"]), hyp=coded.tokens(edits["hyp"]))
+        edits = find_edits(alignment, lambda codes: features_of(codes, coded, pronouncer))
+        edits = edits.with_columns(
+            pl.when(pl.col("op") != lacking).then(coded.tokens(edits[side].to_numpy())).alias(side)
+            for side, lacking in (("ref", "I"), ("hyp", "D"))
+        )
         edits = classify(edits, ours, theirs, pronouncer)
         edits = edits.select(pl.Series("row", rows[edits["pair"].to_numpy()], pl.UInt32), pl.exclude("pair"))
     return Differences(counts[0], counts[1], counts[2], edits)

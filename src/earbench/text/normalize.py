@@ -2,16 +2,16 @@
 
 import re
 from dataclasses import dataclass
-from functools import partial
 
 import polars as pl
 
 from earbench.text import surface
 from earbench.text.choices import PLACEHOLDER, Choice, Choices
+from earbench.text.equivalents import Equivalents
 from earbench.text.pick import Picker
 from earbench.text.rules import Rules
 from earbench.text.series import each, rewrite_matching, rewrite_where
-from earbench.text.tokens import HAN, TOKEN
+from earbench.text.tokens import HAN
 
 # sclite's `{ a / b }`, where `@` is nothing. Braces with no slash, or round a fraction, are punctuation.
 _ALTERNATIVES = r"\{([^{}]*(?:[^0-9{}]/|/[^0-9{}])[^{}]*)\}"
@@ -33,16 +33,9 @@ class Normalizer:
     def __init__(self, rules: Rules) -> None:
         self._rules = rules
         self._choices = Choices()
-        self._equivalents: dict[str, Choice] = {}
-        self._equivalents = self._read_equivalents()
-        # Longest first, and a Latin word only as a whole.
-        phrases = (
-            r"[\s-]*".join(re.sub(r"^(?=\w)", "", re.escape(token)) for token in TOKEN.findall(phrase))
-            for phrase in sorted(self._equivalents, key=len, reverse=True)
-        )
-        edge = rf"[^\W{HAN}]"
-        self._equivalent = re.compile(rf"(?:(?<!{edge})|(?!{edge}))(?:{'|'.join(phrases)})(?:(?<!{edge})|(?!{edge}))")
-        self._by_letters = {_letters(phrase): choice for phrase, choice in self._equivalents.items()}
+        self._equivalents: Equivalents | None = None
+        if rules.equivalents:
+            self._equivalents = self._read_equivalents()
 
     def compare(self, refs: pl.Series, hyps: pl.Series) -> Compared:
         """Normalises both sides, and settles their choices against each other."""
@@ -83,7 +76,7 @@ class Normalizer:
             texts = rewrite_matching(texts, _ALTERNATIVES, each(self._mark_alternatives))
         texts = self._folded(texts, refs)
         if self._equivalents:
-            texts = each(partial(self._equivalent.sub, self._mark_equivalent))(texts)
+            texts = self._equivalents.mark(texts)
         if rules.normalize == "default":
             texts = surface.close_up(surface.strip_punctuation(self._mark_numbers(texts, refs, hyps)))
         if "fillers" in rules.ignore:
@@ -136,23 +129,8 @@ class Normalizer:
         context = pl.Series([sentence[:1000]] * len(texts))
         return [self._choices.every_reading(text) for text in self.marked(texts, context, context)]
 
-    def _read_equivalents(self) -> dict[str, Choice]:
-        """Each phrase as folded, with the readings of its own and then of the others in its groups."""
-        phrases = pl.Series([phrase for group in self._rules.equivalents for phrase in group], dtype=pl.String)
-        if phrases.is_empty():
-            return {}
+    def _read_equivalents(self) -> Equivalents:
+        phrases = pl.Series([phrase for group in self._rules.equivalents for phrase in group])
         folded = map(self._choices.usual, self._folded(phrases, phrases))
         known = dict(zip(phrases, zip(folded, self.readings(phrases), strict=True), strict=True))
-        readings: dict[str, list[str]] = {}
-        for group in self._rules.equivalents:
-            for phrase in group:
-                if (key := known[phrase][0]).strip():
-                    readings.setdefault(key, []).extend(r for member in (phrase, *group) for r in known[member][1])
-        return {key: Choice(tuple(dict.fromkeys(options))) for key, options in readings.items()}
-
-    def _mark_equivalent(self, found: re.Match[str]) -> str:
-        return self._choices.mark(self._by_letters[_letters(found[0])])
-
-
-def _letters(phrase: str) -> str:
-    return re.sub(r"[\s-]", "", phrase)
+        return Equivalents([[known[phrase] for phrase in group] for group in self._rules.equivalents], self._choices)

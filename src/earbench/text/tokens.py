@@ -4,7 +4,9 @@ A Han character stands for itself, so a row of plain Chinese is already in that 
 """
 
 import re
+import sys
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal, TypeAlias
 
 import numpy as np
@@ -12,10 +14,11 @@ import polars as pl
 from numpy.typing import NDArray
 
 from earbench.model.errors import InputError
-from earbench.text.series import each, rewrite_matching
+from earbench.text.series import each, rewrite_matching, rewrite_where
 
 Unit: TypeAlias = Literal["mixed", "char", "word"]
 Counts: TypeAlias = NDArray[np.int64]
+Codes: TypeAlias = NDArray[np.uint32]
 
 # The inside of a character class, spelt so that both Python and Polars read it.
 HAN = "\u3005\u3007\u2e80-\u2fdf\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
@@ -24,7 +27,7 @@ TOKEN = re.compile(rf"[{HAN}]|[^\s{HAN}]+")
 HAN_CHARACTER = re.compile(f"[{HAN}]")
 # Words take the code points above the last plane of Han characters.
 FIRST_WORD = 0x40000
-_MAX_WORDS = 0x110000 - FIRST_WORD
+_SLOTS = 1 << 18
 
 
 @dataclass(frozen=True)
@@ -32,29 +35,34 @@ class Coded:
     """Texts with one code point per token."""
 
     texts: list[str]
-    words: pl.Series
+    # Every token of the texts that have words, and its code.
+    stream: pl.Series
+    codes: Codes
 
-    def tokens(self, codes: pl.Series) -> pl.Series:
+    @cached_property
+    def _places(self) -> NDArray[np.uint32]:
+        places = np.zeros(sys.maxunicode + 1, np.uint32)
+        places[self.codes] = np.arange(len(self.codes))
+        return places
+
+    def tokens(self, codes: Codes) -> pl.Series:
         """The token that each code point stands for."""
-        plain = codes.str.from_code_point()
-        if self.words.is_empty():
+        plain = pl.Series(codes).str.from_code_point()
+        if self.stream.is_empty():
             return plain
-        index = (codes.cast(pl.Int64) - FIRST_WORD).clip(0, len(self.words) - 1)
-        return self.words.gather(index).zip_with((codes >= FIRST_WORD).fill_null(False), plain)
+        return self.stream.gather(self._places[codes]).zip_with(pl.Series(codes >= FIRST_WORD), plain)
 
 
 def spaced(texts: pl.Series, unit: Unit) -> pl.Series:
     """Each text with exactly one space between its tokens."""
-    if unit == "char":
-        return _single_spaced(texts.str.replace_all("", " ", literal=True))
     if unit == "word":
         texts = rewrite_matching(texts, f"[{HAN}]", each(_segment))
-        return rewrite_matching(texts, r"[\s&&[^ ]]|  |^ | $", _single_spaced)
-    return rewrite_matching(
-        texts,
-        rf"[{HAN}]|[\s&&[^ ]]|  |^ | $",
-        lambda untidy: untidy.str.extract_all(TOKEN.pattern).list.join(" "),
-    )
+    token = {"mixed": TOKEN.pattern, "char": r"\S", "word": r"\S+"}[unit]
+    # Most English is in that form already, and these tests are quicker than one pattern that does the same.
+    untidy = texts.str.len_bytes() != texts.str.len_chars()
+    untidy |= texts.str.contains(r"[\t-\r]") | texts.str.contains("  ", literal=True)
+    untidy |= texts.str.starts_with(" ") | texts.str.ends_with(" ")
+    return rewrite_where(texts, untidy | (unit == "char"), lambda some: some.str.extract_all(token).list.join(" "))
 
 
 def split(texts: pl.Series, unit: Unit) -> pl.Series:
@@ -66,36 +74,60 @@ def count(texts: pl.Series, unit: Unit) -> Counts:
     if unit == "char":
         return _unspaced(texts).str.len_chars().to_numpy().astype(np.int64)
     counts = texts.str.len_chars().to_numpy().astype(np.int64)
-    worded = _has_words(texts, unit)
-    words = spaced(texts.filter(worded), unit)
-    counts[worded.to_numpy()] = (words.str.count_matches(" ", literal=True) + (words != "")).to_numpy()
+    if (worded := _has_words(texts, unit)).any():
+        # NumPy counts the spaces in one block of bytes several times faster than Polars does row by row.
+        words = spaced(texts.filter(worded), unit)
+        sizes = words.str.len_bytes().to_numpy().astype(np.int64)
+        block = np.frombuffer(words.extend_constant("", 1).str.join(" ").cast(pl.Binary).item(), np.uint8)
+        spaces = np.add.reduceat(block == ord(" "), np.cumsum(sizes + 1) - sizes - 1, dtype=np.int32)
+        counts[worded.to_numpy()] = spaces * (sizes > 0)
     return counts
 
 
 def encode(texts: pl.Series, unit: Unit) -> Coded:
     """Codes are comparable within one call, so pass the references and hypotheses together."""
-    none = pl.Series(dtype=pl.String)
+    nothing = (pl.Series(dtype=pl.String), np.zeros(0, np.uint32))
     if unit == "char":
-        return Coded(_unspaced(texts).to_list(), none)
+        return Coded(_unspaced(texts).to_list(), *nothing)
     worded = _has_words(texts, unit)
-    coded = texts.to_list() if not worded.all() else [""] * len(texts)
     if not worded.any():
-        return Coded(coded, none)
+        return Coded(texts.to_list(), *nothing)
 
-    # One flat stream of tokens, with a line break after each text, is far quicker than a list per row.
-    stream = (spaced(texts.filter(worded), unit) + " \n").str.split(" ").explode()
-    vocabulary = pl.Categories.random()
-    categorical = stream.cast(pl.Categorical(vocabulary))
-    words = vocabulary.to_series().fill_null("")
-    if len(words) > _MAX_WORDS:
-        raise InputError(f"a text has more than the limit of {_MAX_WORDS:,} different words.")
-    code_of = np.arange(FIRST_WORD, FIRST_WORD + len(words), dtype="<u4")
-    itself = words.str.contains(f"^[{HAN}\n]?$")
-    code_of[itself.to_numpy()] = [ord(word or "\0") for word in words.filter(itself)]
-    joined = str(code_of[categorical.to_physical().to_numpy()].data, "utf-32-le")
-    for row, text in zip(worded.arg_true().to_list(), joined.split("\n"), strict=False):
-        coded[row] = "" if text == "\0" else text
-    return Coded(coded, words)
+    # One flat stream of tokens is far quicker to work on than a list per row.
+    words = spaced(texts.filter(worded), unit)
+    lists = words.str.split(" ")
+    stream = lists.explode()
+    codes = _codes(stream.hash().to_numpy())
+    if words.str.len_bytes().sum() != words.str.len_chars().sum():
+        han = stream.str.contains(f"^[{HAN}]$")
+        codes[han.to_numpy()] = code_points(stream.filter(han).str.join("").item())
+    ends = np.cumsum(lists.list.len().to_numpy(), dtype=np.int64)
+    found = str(np.insert(codes, ends, ord("\n")).data, "utf-32-le").split("\n")[:-1]
+    for row in (words == "").arg_true():
+        found[row] = ""
+    if worded.all():
+        return Coded(found, stream, codes)
+    coded = texts.to_list()
+    for row, text in zip(worded.arg_true().to_list(), found, strict=True):
+        coded[row] = text
+    return Coded(coded, stream, codes)
+
+
+def code_points(text: str) -> Codes:
+    return np.frombuffer(text.encode("utf-32-le"), "<u4")
+
+
+def _codes(hashes: NDArray[np.uint64]) -> Codes:
+    """A code point for each different 64-bit hash: its low bits, or a spare one if another has taken those."""
+    slots = (hashes & np.uint64(_SLOTS - 1)).view(np.int64)
+    owners = np.empty(_SLOTS, np.uint64)
+    owners[slots] = hashes
+    crowded = np.flatnonzero(owners[slots] != hashes)
+    others, slots[crowded] = np.unique(hashes[crowded], return_inverse=True)
+    slots[crowded] += _SLOTS
+    if FIRST_WORD + _SLOTS + len(others) > sys.maxunicode:
+        raise InputError(f"a text has more than the limit of {_SLOTS * 2:,} different words.")
+    return (slots + FIRST_WORD).astype("<u4")
 
 
 def _has_words(texts: pl.Series, unit: Unit) -> pl.Series:
@@ -104,10 +136,6 @@ def _has_words(texts: pl.Series, unit: Unit) -> pl.Series:
 
 def _unspaced(texts: pl.Series) -> pl.Series:
     return texts.str.replace_all(r"\s+", "")
-
-
-def _single_spaced(texts: pl.Series) -> pl.Series:
-    return texts.str.replace_all(r"\s+", " ").str.strip_chars()
 
 
 def _segment(text: str) -> str:

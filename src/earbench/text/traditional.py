@@ -4,11 +4,12 @@ import re
 from functools import cache
 from typing import TYPE_CHECKING
 
+import numpy as np
 import polars as pl
 
 from earbench.text.choices import Choice, Choices
 from earbench.text.series import each, rewrite_matching
-from earbench.text.tokens import HAN
+from earbench.text.tokens import HAN, code_points
 
 if TYPE_CHECKING:
     from opencc import OpenCC
@@ -56,8 +57,6 @@ def simplify(texts: pl.Series, choices: Choices) -> pl.Series:
 
 
 def _characters(texts: pl.Series) -> list[str]:
-    import numpy as np
-
     seen = np.zeros(0x110000, bool)
-    seen[np.frombuffer(texts.str.join("").item().encode("utf-32-le"), "<u4")] = True
+    seen[code_points(texts.str.join("").item())] = True
     return list(map(chr, np.flatnonzero(seen).tolist()))

@@ -1,0 +1,42 @@
+"""The user's own groups of phrases that count as the same."""
+
+import re
+
+import polars as pl
+
+from earbench.text.choices import Choice, Choices
+from earbench.text.series import each, rewrite_where
+from earbench.text.tokens import HAN, TOKEN
+
+_GAP = r"[\s-]*"
+
+
+class Equivalents:
+    def __init__(self, groups: list[list[tuple[str, list[str]]]], choices: Choices) -> None:
+        """Each phrase comes as it looks once folded, with its readings."""
+        readings: dict[str, list[str]] = {}
+        patterns: dict[str, str] = {}
+        for group in groups:
+            for phrase, own in group:
+                if key := _key(phrase):
+                    # Its own readings come first, so that a reference counts as it was written.
+                    readings.setdefault(key, []).extend([*own, *(one for _, others in group for one in others)])
+                    patterns[_GAP.join(map(re.escape, TOKEN.findall(phrase.replace("-", " "))))] = key
+        self._choices = choices
+        self._by_key = {key: Choice(tuple(dict.fromkeys(options))) for key, options in readings.items()}
+        # The longest phrase wins, and a word in letters or a number matches only as a whole.
+        longest_first = sorted(patterns, key=lambda pattern: -len(patterns[pattern]))
+        letter = rf"[^\W{HAN}]"
+        edge = rf"(?:(?<!{letter})|(?!{letter}))(?<!\d\.(?=\d))(?!(?<=\d)\.\d)"
+        self._pattern = re.compile(f"{edge}(?:{'|'.join(longest_first) or '(?!)'}){edge}")
+
+    def mark(self, texts: pl.Series) -> pl.Series:
+        def marked(text: str) -> str:
+            return self._pattern.sub(lambda found: self._choices.mark(self._by_key[_key(found[0])]), text)
+
+        likely = texts.str.replace_all(r"[\s-]", "").str.contains_any(list(self._by_key))
+        return rewrite_where(texts, likely, each(marked))
+
+
+def _key(phrase: str) -> str:
+    return re.sub(_GAP, "", phrase)
