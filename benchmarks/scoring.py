@@ -64,10 +64,8 @@ def main() -> None:
                     else f"{float(cost.output):.2%}"
                 )
                 ratio = cost.seconds / costs["earbench"].seconds
-                print(
-                    f"| {name} | {language} | {tool} | {cost.seconds:.2f} | {cost.megabytes:.0f} | {rate} | {ratio:.1f} |",
-                    flush=True,
-                )
+                cells = (name, language, tool, f"{cost.seconds:.2f}", f"{cost.megabytes:.0f}", rate, f"{ratio:.1f}")
+                print("|", " | ".join(cells), "|", flush=True)
 
 
 if __name__ == "__main__":
