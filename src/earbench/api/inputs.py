@@ -62,7 +62,7 @@ def read_side(source: Source, layout: Layout, side: str) -> Transcripts:
         found = read_transcripts(Path(source), layout)
         return replace(found, table=with_absolute_audio(found.table, Path(source).parent))
     origin = f"the {side} data"
-    if not hasattr(source, "columns"):
+    if not (hasattr(source, "columns") or (isinstance(source, list) and source and isinstance(source[0], Mapping))):
         ids = {"id": [str(key) for key in source]} if isinstance(source, Mapping) else {}
         texts = list(source.values() if isinstance(source, Mapping) else cast(Iterable[Any], source))
         # pandas has NaN for an empty cell.

@@ -1,6 +1,6 @@
 """Which labels to doubt: those far from the prompt that was read, and those that systems contradict alike."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import polars as pl
 
@@ -28,7 +28,7 @@ class RiskLevels:
 
 def label_risk(cases: pl.DataFrame, rules: Rules, levels: RiskLevels) -> pl.DataFrame:
     """Adds `similarity` and `risk`. A row with no prompt has neither."""
-    texts = Normalizer(rules).compare(cases["script"].fill_null(""), cases["ref"])
+    texts = Normalizer(replace(rules, unit="word")).compare(cases["script"].fill_null(""), cases["ref"])
     differs = texts.ref != texts.hyp
     rows = differs.arg_true()
 

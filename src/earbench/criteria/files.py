@@ -40,7 +40,7 @@ def _criterion(fields: dict[str, Any]) -> Criterion:
     limits = fields.pop("limits", {})
     if isinstance(by := fields.get("by"), list):
         fields["by"] = ",".join(map(str, by))
-    if "require" not in fields or not all(isinstance(value, str) for value in fields.values()):
+    if "require" not in fields or not all(isinstance(value, str) and value for value in fields.values()):
         raise InputError("needs `require`, and each of `id`, `require`, `where` and `by` is one line of text.")
     if not isinstance(limits, dict) or (limits and "by" not in fields):
         raise InputError("`limits` gives a limit for some values of the `by` column, such as {power: 98%}.")
@@ -49,6 +49,6 @@ def _criterion(fields: dict[str, Any]) -> Criterion:
         criterion,
         id=fields.get("id") or (f"{criterion.id} where {where}" if where else criterion.id),
         where=parse_condition(where) if where else None,
-        by=fields.get("by") or None,
+        by=fields.get("by"),
         limits={name: parse_limit(str(limit)) for name, limit in limits.items()},
     )

@@ -10,7 +10,7 @@ from typing import Any
 
 import polars as pl
 
-from earbench.formats.header import SEARCH_ROWS, find_header, under_header
+from earbench.formats.header import SEARCH_ROWS, check_above, find_header, under_header
 from earbench.model.errors import InputError
 
 _SEPARATORS = ",\t;|"
@@ -23,12 +23,14 @@ def parse_delimited(data: bytes, path: Path, mapping: Mapping[str, str]) -> tupl
     if not any(line.strip() for line in top):
         raise InputError(f"{path}: the file is empty.")
 
-    def reading(separator: str) -> tuple[int, list[str], int, str]:
+    def reading(separator: str) -> tuple[int, int, str, int, list[list[str]]]:
         rows = [next(csv.reader([line], delimiter=separator, skipinitialspace=True), []) for line in top]
         line, known = find_header(rows, mapping)
-        return known, rows[line], line, separator
+        return known, len(rows[line]), separator, line, rows
 
-    _, header, line, separator = max(map(reading, _SEPARATORS), key=lambda found: (found[0], len(found[1])))
+    _, _, separator, line, rows = max(map(reading, _SEPARATORS), key=lambda found: found[:2])
+    check_above(rows, line, path)
+    header = rows[line]
     quote = None if separator == "\t" and _LOOSE_QUOTE.search(data) else '"'
     try:
         body = pl.read_csv(

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 import polars as pl
 
 from earbench.formats.columns import known_count
+from earbench.model.errors import InputError
 
 SEARCH_ROWS = 50
 # The number of each record as its file counts them, for messages.
@@ -19,6 +20,13 @@ def find_header(rows: Sequence[Sequence[str]], mapping: Mapping[str, str]) -> tu
         return counts.index(most), most
     filled = [sum(map(bool, row)) for row in rows[:SEARCH_ROWS]]
     return filled.index(max(filled)) if filled else 0, 0
+
+
+def check_above(rows: Sequence[Sequence[str]], header: int, origin: object) -> None:
+    """Sorting a sheet can sink its header, and the rows above it would then be lost as a title."""
+    width = sum(map(bool, rows[header]))
+    if width >= 3 and sum(sum(map(bool, row)) >= width for row in rows[:header]) >= 3:
+        raise InputError(f"{origin}, row {header + 1}: the header is below rows that look like data. Move it up.")
 
 
 def under_header(body: pl.DataFrame, header: Sequence[str], first_row: int) -> tuple[pl.DataFrame, list[str]]:

@@ -30,16 +30,24 @@ def parse_jsonl(data: bytes, origin: object, schema: Mapping[str, pl.DataType] |
     _refuse_deep_nesting(lines, origin)
     try:
         records = pl.read_ndjson(data, schema=schema, infer_schema_length=None)
-        return records.with_columns(lines[ROW])
-    except pl.exceptions.PolarsError as error:
-        for row, line in lines.iter_rows():
-            try:
-                cause = None if isinstance(json.loads(line), dict) else "it is not an object"
-            except ValueError as fault:
-                cause = getattr(fault, "msg", str(fault))
-            if cause:
-                raise InputError(f"{origin}, row {row}: not a JSON record: {cause}.") from None
-        raise InputError(f"{origin}: the records do not form a table: {str(error).splitlines()[0]}") from None
+    except pl.exceptions.PolarsError:
+        # Polars does not say which line is wrong, and refuses the NaN that Python writes for an empty cell.
+        strict = "\n".join(_strict(line, f"{origin}, row {row}") for row, line in lines.iter_rows())
+        try:
+            records = pl.read_ndjson(strict.encode(errors="replace"), schema=schema, infer_schema_length=None)
+        except pl.exceptions.PolarsError as error:
+            raise InputError(f"{origin}: the records do not form a table: {str(error).splitlines()[0]}") from None
+    return records.with_columns(lines[ROW])
+
+
+def _strict(line: str, origin: str) -> str:
+    try:
+        record = json.loads(line, parse_constant=lambda _: None)
+    except ValueError as error:
+        raise InputError(f"{origin}: not a JSON record: {getattr(error, 'msg', error)}.") from None
+    if not isinstance(record, dict):
+        raise InputError(f"{origin}: not a JSON record: it is not an object.")
+    return json.dumps(record, ensure_ascii=False)
 
 
 def _refuse_deep_nesting(lines: pl.DataFrame, origin: object) -> None:

@@ -9,6 +9,7 @@ from pathlib import Path
 import polars as pl
 
 from earbench.formats import columns
+from earbench.formats.cells import typed
 from earbench.formats.delimited import parse_delimited
 from earbench.formats.files import extension, read_bytes, read_utf8
 from earbench.formats.header import ROW
@@ -16,7 +17,6 @@ from earbench.formats.jsonl import parse_json
 from earbench.model.errors import InputError, some
 
 BINARY_TABLES = (".xlsx", ".xlsm", ".xls", ".parquet")
-_TEXT_COLUMNS = ("id", "ref", "hyp", "audio", "script", "speaker", "labeller")
 
 
 @dataclass(frozen=True)
@@ -67,10 +67,7 @@ def tidy(table: pl.DataFrame, layout: Layout, origin: object, headers: list[str]
     given = [name for name in table.columns if name != ROW]
     names = columns.rename(headers or given, layout.columns, origin, layout.side)
     table = pl.DataFrame([table[ROW], *(table[old].alias(new) for old, new in zip(given, names, strict=True))])
-    return table.with_columns(
-        *(_text(table[name], origin) for name in _TEXT_COLUMNS if name in names),
-        *(_numbers(table[name]) for name in columns.UNITS if name in names),
-    )
+    return typed(table, origin)
 
 
 def _flatten_cuts(table: pl.DataFrame) -> pl.DataFrame:
@@ -113,26 +110,3 @@ def with_ids(table: pl.DataFrame, origin: object) -> pl.DataFrame:
         first = table.filter(ids_given == name)[ROW][0]
         raise InputError(f"{origin}, row {twice[ROW][0]}: duplicate id '{name}', first used in row {first}.")
     return table
-
-
-def _text(column: pl.Series, origin: object) -> pl.Series:
-    if column.dtype.is_nested():
-        raise InputError(f"{origin}: the {column.name} column holds lists or objects, not text.")
-    if column.dtype.is_float():
-        # A data frame turns whole numbers into floats, and empty cells into NaN.
-        return column.fill_nan(None).cast(pl.String).str.strip_suffix(".0")
-    return column.cast(pl.String)
-
-
-def _numbers(column: pl.Series) -> pl.Series:
-    """A scene column as numbers. If it holds a word such as "clean", it stays text and is sliced as typed."""
-    if column.dtype == pl.String:
-        text = column.str.normalize("NFKC").str.replace(rf"(?i)\s*(?:{columns.UNITS[column.name]})$", "")
-        # None of these quantities reaches a thousand, so a comma can only be the decimal mark.
-        numbers = text.str.replace("−", "-").str.replace(",", ".").cast(pl.Float64, strict=False)
-        if numbers.null_count() > column.null_count() or not numbers.is_finite().all():
-            return column
-        column = numbers
-    if column.dtype.is_float() and (column.abs() < 1e9).all() and (column == column.round()).all():
-        return column.cast(pl.Int64)
-    return column

@@ -12,7 +12,7 @@ import polars as pl
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
 from earbench.formats.files import MAX_FILE_BYTES, read_bytes
-from earbench.formats.header import SEARCH_ROWS, find_header, under_header
+from earbench.formats.header import SEARCH_ROWS, check_above, find_header, under_header
 from earbench.model.errors import InputError
 
 # Excel does not write out the formats that it has built in.
@@ -35,6 +35,7 @@ def read_workbook(path: Path, mapping: Mapping[str, str], sheet: str | None) -> 
         for r, row in enumerate(chosen.to_python(skip_empty_area=False))
     ]
     line, _ = find_header(rows, mapping)
+    check_above(rows, line, path)
     for (top, left), (bottom, _) in chosen.merged_cell_ranges or []:
         # Merging down means "the same for these rows". Merging across only makes room.
         if top < len(rows) and left < len(rows[top]):
@@ -48,7 +49,8 @@ def _choose_sheet(book: CalamineWorkbook, path: Path, mapping: Mapping[str, str]
     visible = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
     if name is not None and name not in book.sheet_names:
         raise InputError(f"{path}: no sheet '{name}'. It has: {', '.join(book.sheet_names)}.")
-    sheets = [sheet for sheet in map(book.get_sheet_by_name, [name] if name else visible) if sheet.height]
+    loaded = (book.get_sheet_by_name(one, load_merged_cells=True) for one in ([name] if name else visible))
+    sheets = [sheet for sheet in loaded if sheet.height]
     if not sheets:
         raise InputError(f"{path}: the workbook is empty.")
     tops = ([list(map(str, row)) for row in sheet.to_python(nrows=SEARCH_ROWS)] for sheet in sheets)

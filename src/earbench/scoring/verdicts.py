@@ -1,5 +1,6 @@
 """Judges criteria against the results."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 from fractions import Fraction
@@ -43,12 +44,13 @@ def judge(criterion: Criterion, results: pl.DataFrame, evidence: str) -> list[Ve
     criterion = replace(criterion, metric=f"{metric.name}.{statistic}" if statistic else metric.name)
     keys = slice_keys(results, criterion.by) if criterion.by else None
     limits = dict(criterion.limits)
+    names = {_plain(name.split(",")): name for name in limits} | {_plain([name]): name for name in limits}
     verdicts = []
     if metric in available(results) and len(results):
         summary = summarise(results, [metric], keys)
         for row in summary.table.iter_rows(named=True):
             by = {name: row[name] for name in summary.by}
-            own = _for_slice(criterion, by, limits.pop(",".join(map(str, by.values())), None))
+            own = _for_slice(criterion, by, limits.pop(names.get(_plain(by.values()), ""), None))
             if isinstance(metric, Duration):
                 inside = (
                     results
@@ -68,6 +70,11 @@ def judge(criterion: Criterion, results: pl.DataFrame, evidence: str) -> list[Ve
         by = dict(zip(keys.columns if keys is not None else (), name.split(","), strict=False))
         verdicts.append(replace(verdict_of(_for_slice(criterion, by, limit), None, 0, None, 0, evidence), by=by))
     return verdicts or [verdict_of(criterion, None, 0, None, 0, evidence)]
+
+
+def _plain(values: Iterable[object]) -> tuple[str, ...]:
+    """A slice's name, such that 10 finds 10.0."""
+    return tuple(re.sub(r"^(-?\d+)\.0+$", r"\1", str(value).strip()).casefold() for value in values)
 
 
 def _for_slice(criterion: Criterion, by: dict[str, Any], limit: Limit | None) -> Criterion:

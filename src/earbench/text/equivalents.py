@@ -1,6 +1,7 @@
 """The user's own groups of phrases that count as the same."""
 
 import re
+from functools import cache
 
 import polars as pl
 
@@ -19,11 +20,11 @@ class Equivalents:
         for group in groups:
             for phrase, own in group:
                 if key := _key(phrase):
-                    # Its own readings come first, so that a reference counts as it was written.
                     readings.setdefault(key, []).extend([*own, *(one for _, others in group for one in others)])
                     patterns[_GAP.join(map(re.escape, TOKEN.findall(phrase.replace("-", " "))))] = key
         self._choices = choices
-        self._by_key = {key: Choice(tuple(dict.fromkeys(options))) for key, options in readings.items()}
+        self._readings = readings
+        self._choice = cache(self._choice_for)
         # The longest phrase wins, and a word in letters or a number matches only as a whole.
         longest_first = sorted(patterns, key=lambda pattern: -len(patterns[pattern]))
         letter = rf"[^\W{HAN}]"
@@ -32,10 +33,14 @@ class Equivalents:
 
     def mark(self, texts: pl.Series) -> pl.Series:
         def marked(text: str) -> str:
-            return self._pattern.sub(lambda found: self._choices.mark(self._by_key[_key(found[0])]), text)
+            return self._pattern.sub(lambda found: self._choices.mark(self._choice(found[0])), text)
 
-        likely = texts.str.replace_all(r"[\s-]", "").str.contains_any(list(self._by_key))
+        likely = texts.str.replace_all(r"[\s-]", "").str.contains_any(list(self._readings))
         return rewrite_where(texts, likely, each(marked))
+
+    def _choice_for(self, found: str) -> Choice:
+        # The phrase's own reading comes first, so that a reference counts as it was written.
+        return Choice(tuple(sorted(dict.fromkeys(self._readings[_key(found)]), key=lambda reading: reading != found)))
 
 
 def _key(phrase: str) -> str:

@@ -54,6 +54,12 @@ class Normalizer:
             counted, ref, hyp = (
                 old.clone().scatter(rows, new) for old, new in zip((ref, ref, hyp), columns, strict=True)
             )
+        if self._rules.unit == "word":
+            from earbench.text.segment import segment
+
+            counted, ref, hyp = (
+                segment(side, keep_given=self._rules.normalize != "default") for side in (counted, ref, hyp)
+            )
         return Compared(ref, hyp, counted)
 
     def usual(self, texts: pl.Series) -> pl.Series:

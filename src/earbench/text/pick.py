@@ -98,12 +98,21 @@ class Picker:
         yield ref[i:], hyp[j:]
 
     def _settle(self, ref: _Side, hyp: _Side) -> None:
-        """Changes one choice at a time for as long as that helps. The hypothesis gives way first."""
-        best = Levenshtein.distance(ref.text, hyp.text, weights=WEIGHTS)
+        usual = list(ref.parts), list(hyp.parts)
+        cost = self._descend(hyp, ref)
+        # With choices on both sides, the side that gives way first can lead the other astray.
+        if cost and ref.choices and hyp.choices:
+            a, b = _Side(usual[0], ref.choices), _Side(usual[1], hyp.choices)
+            if self._descend(a, b) < cost:
+                ref.parts, hyp.parts = a.parts, b.parts
+
+    def _descend(self, first: _Side, second: _Side) -> int:
+        """Changes one choice at a time for as long as that helps, and returns the cost that is left."""
+        best = Levenshtein.distance(first.text, second.text, weights=WEIGHTS)
         improved = True
         while best and improved:
             improved = False
-            for side, other in ((hyp, ref), (ref, hyp)):
+            for side, other in ((first, second), (second, first)):
                 target = other.text
                 present = set(target)
                 for place, choice in zip(range(1, len(side.parts), 2), side.choices, strict=True):
@@ -115,6 +124,7 @@ class Picker:
                         cost = Levenshtein.distance(head + reading + tail, target, weights=WEIGHTS, score_cutoff=best)
                         if cost < best:
                             best, side.parts[place], improved = cost, reading, True
+        return best
 
     def _part_different_numbers(self, ref: _Side, hyp: _Side) -> None:
         """8:05 and 8.05 can be said alike. Where such a pair has matched, the hypothesis shows its digits."""

@@ -30,7 +30,7 @@ _TAGS = "|".join(
         r"\+\+[a-z_]+\+\+|%hesitation",
     ]
 )
-_INVISIBLE = r"[\p{Cf}\p{Default_Ignorable_Code_Point}\x{20e3}[\p{Cc}--\s]]"
+_INVISIBLE = r"\x1b\[[0-9;]*[A-Za-z]|[\p{Cf}\p{Default_Ignorable_Code_Point}\x{20e3}[\p{Cc}--\s]]"
 # Radicals that look like characters, which NFKC leaves alone. Text copied from a PDF is full of them.
 _RADICALS = dict(
     zip(
@@ -71,7 +71,7 @@ _LETTER = rf"[\p{{L}}\p{{M}}--[{HAN}]]"
 
 FILLERS = r"[嗯呃啊哦噢喔唔哎唉诶欸]|(?-u:\b)(?:u+m+|u+h+|uhm|er|erm|ah+|eh|hm+|mm+|mhm|mmhmm|huh)(?-u:\b)"
 # Where 儿 is a syllable of its own, meaning a child.
-_CHILD = "儿[子童歌科女孙媳时戏茶化]|[女婴幼孤胎少健男患育生妻侄孙宠弃宝混血托小]儿"
+_CHILD = "儿[子童歌科女孙媳]|[女婴幼孤胎少健男患育生妻侄孙宠弃宝混血托小]儿"
 
 
 def fold(texts: pl.Series) -> pl.Series:
@@ -130,4 +130,4 @@ def drop_fillers(texts: pl.Series) -> pl.Series:
 
 
 def drop_erhua(texts: pl.Series) -> pl.Series:
-    return close_up(texts).str.replace_all(f"({_CHILD})|([{HAN}]?)儿(?:(子|童|歌|科|女|媳|时))?", "$1$2$3")
+    return close_up(texts).str.replace_all(f"({_CHILD})|儿", "$1")

@@ -14,7 +14,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from earbench.model.errors import InputError
-from earbench.text.series import each, rewrite_matching, rewrite_where
+from earbench.text.series import rewrite_where
 
 Unit: TypeAlias = Literal["mixed", "char", "word"]
 Counts: TypeAlias = NDArray[np.int64]
@@ -54,9 +54,7 @@ class Coded:
 
 
 def spaced(texts: pl.Series, unit: Unit) -> pl.Series:
-    """Each text with exactly one space between its tokens."""
-    if unit == "word":
-        texts = rewrite_matching(texts, f"[{HAN}]", each(_segment))
+    """Each text with exactly one space between its tokens. For `word`, Chinese must be segmented already."""
     token = {"mixed": TOKEN.pattern, "char": r"\S", "word": r"\S+"}[unit]
     # Most English is in that form already, and these tests are quicker than one pattern that does the same.
     untidy = texts.str.len_bytes() != texts.str.len_chars()
@@ -136,13 +134,3 @@ def _has_words(texts: pl.Series, unit: Unit) -> pl.Series:
 
 def _unspaced(texts: pl.Series) -> pl.Series:
     return texts.str.replace_all(r"\s+", "")
-
-
-def _segment(text: str) -> str:
-    """Chinese words, by jieba's dictionary. Text that comes with spaces between its words keeps them."""
-    import rjieba
-
-    if re.search(rf"[{HAN}]\s+[{HAN}]", text):
-        return text
-    # Guessing at unknown words would let one wrong character move the boundaries round it.
-    return re.sub(f"[{HAN}]+", lambda run: f" {' '.join(rjieba.cut(run[0], False))} ", text)

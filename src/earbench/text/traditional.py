@@ -14,8 +14,8 @@ from earbench.text.tokens import HAN, code_points
 if TYPE_CHECKING:
     from opencc import OpenCC
 
-# OpenCC's general table leaves these regional forms alone.
-_REGIONAL = str.maketrans("妳牠祂", "你它他")
+# OpenCC's general table leaves these regional and variant forms alone.
+_REGIONAL = str.maketrans("妳牠祂馀", "你它他余")
 # Each of these is also a simplified character in its own right. Outside a known word it may be either.
 _EITHER = {old: Choice((new, old)) for old, new in zip("乾著藉瞭徵", "干着借了征", strict=True)}
 _ZHU = "著[名作称述者书录]|[显名原土巨编论专卓昭译合拙遗]著"

@@ -149,6 +149,8 @@ def _single(text: str, context: Context, language: Language) -> Readings:
         return said(language.WORDS["range"][-1], _single(text[1:], context, language))
     amount = _amount(text, context)
     readings = language.amount(amount, context)
+    if amount.decimals.endswith("0") and (amount.currency or amount.mark in ("元", "块")):
+        readings += language.amount(replace(amount, decimals=amount.decimals.rstrip("0")), context)
     if amount.mark == "s":  # 30s is the thirties, or thirty seconds
         seconds = unit_choice("s", (language is mandarin,)).readings
         timed = said(language.amount(replace(amount, mark=""), context), seconds)

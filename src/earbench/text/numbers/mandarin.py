@@ -83,12 +83,14 @@ def _whole(amount: Amount, context: Context) -> Readings:
     if written == "2" and context.before != "第":
         names = not (after or amount.scale or amount.currency) or amount.decimals or after in f"{LABELS}月日度"
         return ["二", "两"] if names and not amount.scale else ["两", "二"]
-    if amount.grouped or amount.scale:
+    if amount.scale or amount.decimals:  # the last unit is said in full: never 二百五万
+        counted = [reading for reading in counted if not re.search("[百千万亿] ?[一二三四五六七八九]$", reading)]
+    if amount.grouped:
         return counted
-    if written in _ROUGH_PAIRS and (amount.mark or (after and after not in LABELS)):
+    if written in _ROUGH_PAIRS and (amount.mark or amount.scale or (after and after not in LABELS)):
         # As years, though, these are common: 一二年 for 2012.
         return counted + (digits(written) if after == "年" and written in ("12", "67", "78", "89") else [])
-    is_year = after == "年" and len(written) == 4 and written[0] in "12"
+    is_year = after == "年" and len(written) == 4 and written[0] in "12" and not amount.scale
     is_long = len(written) > 8 and not written.endswith("0000")
     return digits(written) + counted if is_year or is_long else counted + digits(written)
 
