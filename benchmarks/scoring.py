@@ -24,10 +24,10 @@ class Race:
 
 
 RACES = {
-    "counts": Race("--normalize none --counts-only", 1_000_000, ("werx", "jiwer")),
+    "counts": Race("--normalize none --counts-only", 1_000_000, ("werx", "werx_by_character", "jiwer")),
     "details": Race("--normalize none --details {out}", 1_000_000, ("kaldialign",)),
-    "default-7k": Race("", 7_000, ("mix",)),
-    "default-100k": Race("", 100_000, ("mix",)),
+    "default-7k": Race("", 7_000, ("mix", "lean_mix")),
+    "default-100k": Race("", 100_000, ("mix", "lean_mix")),
     "default-1m": Race("", 1_000_000, ()),
     "long": Race("--normalize none --details {out}", 100_000, ("jiwer",), long=True),
 }
@@ -55,7 +55,11 @@ def main() -> None:
                 files, out = corpus.write_kaldi(pairs, Path(folder)), str(Path(folder, "out.jsonl"))
                 flags = [word.format(out=out) for word in contest.options.split()]
                 commands = {"earbench": [sys.executable, "-m", "earbench", "score", *files, *flags]}
-                commands |= {peer: [sys.executable, str(_PEERS), peer, language, *files, out] for peer in contest.peers}
+                commands |= {
+                    peer: [sys.executable, str(_PEERS), peer, language, *files, out]
+                    for peer in contest.peers
+                    if language == "zh" or peer != "werx_by_character"
+                }
                 costs = race(commands, options.repeats)
             for tool, cost in costs.items():
                 rate = (

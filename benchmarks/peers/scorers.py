@@ -1,11 +1,16 @@
 """The other scorers, as their users run them: `python scorers.py PEER LANGUAGE REF HYP [OUT]`.
 
-Each prints its error rate. Mandarin is split by character in the quickest way that Python has.
+Each prints its error rate.
 """
 
 import json
+import re
 import sys
+from collections.abc import Callable, Iterable
 from pathlib import Path
+
+# A Han character, or a run of anything else: the usual way to count mixed speech.
+TOKENS = re.compile(r"[\u4e00-\u9fff]|[^\s\u4e00-\u9fff]+").findall
 
 
 def read(path: str) -> dict[str, str]:
@@ -17,15 +22,20 @@ def read(path: str) -> dict[str, str]:
     return texts
 
 
-def with_werx(refs: list[str], hyps: list[str], chinese: bool) -> float:
+def with_werx(refs: list[str], hyps: list[str], chinese: bool, split: Callable[[str], Iterable[str]] = TOKENS) -> float:
     import werx
 
     if chinese:
         # In place, so that the peer does not hold every text twice.
         for texts in (refs, hyps):
             for place, text in enumerate(texts):
-                texts[place] = " ".join(text)
+                texts[place] = " ".join(split(text))
     return werx.wer(refs, hyps)
+
+
+def with_werx_by_character(refs: list[str], hyps: list[str], chinese: bool) -> float:
+    """Quicker, but another rate: it counts each digit and letter as a token."""
+    return with_werx(refs, hyps, chinese, str)
 
 
 def with_jiwer(refs: list[str], hyps: list[str], chinese: bool) -> float:
@@ -35,7 +45,24 @@ def with_jiwer(refs: list[str], hyps: list[str], chinese: bool) -> float:
 
 
 def with_mix(refs: list[str], hyps: list[str], chinese: bool) -> float:
-    """jiwer after the usual normalisers: OpenCC, cn2an and Whisper's. Each language loads only its own."""
+    """One script for Mandarin, English and mixed speech: OpenCC, cn2an, Whisper's English normaliser, jiwer."""
+    import warnings
+
+    import cn2an
+    from opencc import OpenCC
+    from whisper_normalizer.english import EnglishTextNormalizer
+
+    warnings.simplefilter("ignore")
+    simplify, english = OpenCC("t2s").convert, EnglishTextNormalizer()
+
+    def normalize(text: str) -> str:
+        return " ".join(TOKENS(english(cn2an.transform(simplify(text), "cn2an"))))
+
+    return with_jiwer(list(map(normalize, refs)), list(map(normalize, hyps)), chinese=False)
+
+
+def with_lean_mix(refs: list[str], hyps: list[str], chinese: bool) -> float:
+    """The same tools cut down to one language that is known beforehand."""
     if chinese:
         import warnings
 
@@ -74,8 +101,7 @@ def main() -> None:
     ref_texts, hyp_texts = read(ref_path), read(hyp_path)
     refs, hyps = list(ref_texts.values()), [hyp_texts[key] for key in ref_texts]
     del ref_texts, hyp_texts
-    scorers = {"werx": with_werx, "jiwer": with_jiwer, "mix": with_mix, "kaldialign": with_kaldialign}
-    print(scorers[peer](refs, hyps, language == "zh"))
+    print(globals()[f"with_{peer}"](refs, hyps, language == "zh"))
 
 
 if __name__ == "__main__":

@@ -21,7 +21,10 @@ class Equivalents:
             for phrase, own in group:
                 if key := _key(phrase):
                     readings.setdefault(key, []).extend([*own, *(one for _, others in group for one in others)])
-                    patterns[_GAP.join(map(re.escape, TOKEN.findall(phrase.replace("-", " "))))] = key
+                    words = TOKEN.findall(phrase.replace("-", " "))
+                    # A hyphen may fall anywhere in a word, as in Wi-Fi, but in a number it would be a range.
+                    spelt = (("-?" if word.isalpha() else "").join(map(re.escape, word)) for word in words)
+                    patterns[_GAP.join(spelt)] = key
         self._choices = choices
         self._readings = readings
         self._choice = cache(self._choice_for)
