@@ -10,6 +10,7 @@ from earbench.api.arguments import PathLike, several
 from earbench.formats import export
 from earbench.model.errors import InputError
 from earbench.report.describe import Findings
+from earbench.report.language import check_language
 from earbench.report.write import check_reports, write_reports
 
 
@@ -26,6 +27,8 @@ class Outputs:
     ) -> None:
         self._details = [Path(path) for path in several(details)]
         self._reports = [Path(path) for path in several(reports)]
+        self._lang, self._embed_audio = lang, embed_audio
+        check_language(lang)
         check_reports(self._reports)
         for path in self._details:
             export.check_ending(path)
@@ -38,4 +41,4 @@ class Outputs:
     def write(self, found: Findings, details: Callable[[], pl.DataFrame]) -> None:
         for path in self._details:
             export.write_table(details().lazy(), path)
-        write_reports(found, self._reports)
+        write_reports(found, self._reports, self._lang, self._embed_audio)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -29,17 +30,26 @@ def print_json(document: dict[str, Any]) -> None:
 
 
 def show(found: Findings, as_json: bool, lang: str | None = None) -> Status:
-    from earbench.report import terminal
-    from earbench.report.describe import describe
+    from earbench.report.describe import describe, with_cases
 
-    report = describe(found)
     if as_json:
         print_json(found.to_dict())
     else:
-        print(terminal.render(report), flush=True)
-    for warning in report.warnings:
-        warn(warning)
+        from earbench.report import terminal
+
+        print(terminal.render(describe(found, lang), colour=_has_colour()), flush=True)
+    # Like the errors and the progress beside them, warnings are in English unless a language was asked for.
+    report = describe(found, lang or "en")
+    for notice in report.notices:
+        if notice.level != "note":
+            warn(with_cases(notice, report.say))
     return found.status
+
+
+def _has_colour() -> bool:
+    # The old Windows console prints colour codes as text. Windows Terminal, which sets WT_SESSION, does not.
+    understood = os.environ.get("TERM") != "dumb" and (os.name != "nt" or "WT_SESSION" in os.environ)
+    return understood and sys.stdout.isatty() and not os.environ.get("NO_COLOR")
 
 
 @contextmanager

@@ -3,13 +3,14 @@
 from jinja2 import Environment, PackageLoader
 
 from earbench.model.text import printable
-from earbench.report.description import Report
+from earbench.report.description import Depth, Report
+from earbench.report.write import Destination
 
 _MAX_ROWS = 500
 
 
-def render(report: Report) -> bytes:
+def render(report: Report, destination: Destination) -> bytes:
     pages = Environment(
         loader=PackageLoader("earbench.report"), autoescape=True, finalize=lambda value: printable(str(value))
     )
-    return pages.get_template("report.html").render(report=report, most=_MAX_ROWS).encode()
+    return pages.get_template("report.html").render(report=report, depth=Depth.PAGE, most=_MAX_ROWS).encode()

@@ -3,12 +3,19 @@
 from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
+from typing import NamedTuple
 
 from earbench.formats.files import replacing
 from earbench.model.errors import InputError
 from earbench.report.describe import Findings, describe
 
+# Each module has `render(report, destination) -> bytes`, and is imported only when it is needed.
 _MEDIA = {".html": "html", ".htm": "html"}
+
+
+class Destination(NamedTuple):
+    path: Path
+    embed_audio: bool = False
 
 
 def check_reports(paths: Sequence[Path]) -> None:
@@ -17,11 +24,17 @@ def check_reports(paths: Sequence[Path]) -> None:
             raise InputError(f"{path}: a report's name must end in one of {', '.join(_MEDIA)}.")
 
 
-def write_reports(found: Findings, paths: Sequence[Path]) -> None:
+def write_reports(found: Findings, paths: Sequence[Path], lang: str | None = None, embed_audio: bool = False) -> None:
+    """One report that cannot be written does not cost the others."""
     if not paths:
         return
-    report = describe(found)
+    report, faults = describe(found, lang), []
     for path in paths:
-        content = import_module(f"earbench.report.{_MEDIA[path.suffix.lower()]}").render(report)
-        with replacing(path) as draft:
-            draft.write_bytes(content)
+        medium = import_module(f"earbench.report.{_MEDIA[path.suffix.lower()]}")
+        try:
+            with replacing(path) as draft:
+                draft.write_bytes(medium.render(report, Destination(path, embed_audio)))
+        except InputError as fault:
+            faults.append(str(fault))
+    if faults:
+        raise InputError(" ".join(faults))

@@ -1,0 +1,67 @@
+"""What surrounds the figures: the cases that they leave out, what was simulated, and how to get them again."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+
+import polars as pl
+
+from earbench.report.description import Column, Depth, Notice, Section, Table
+from earbench.report.language import Language
+from earbench.scoring.score import Score
+
+
+def score_notices(score: Score, say: Language) -> Iterator[Notice]:
+    source = score.source
+    spoilt = [f"{error['id']} ({error['detail']})" for error in source.errors]
+    lists = (
+        (source.unplayed, True, "not played yet, so the run is unfinished", "条尚未播放，测试未完成"),
+        (spoilt, True, "not scored, through a fault of the bench", "条因测试台故障未评分"),
+        (score.missing, False, "with no hypothesis, counted as deletions", "条缺少识别结果，按删除错误计"),
+        (source.extra, False, "with no reference, not scored", "条识别结果没有对应的标注，未评分"),
+    )
+    for cases, unfinished, english, chinese in lists:
+        if cases:
+            text = f"{len(cases):,} {say(english, chinese)}"
+            yield Notice("incomplete" if unfinished else "warning", text, tuple(cases))
+
+
+def scope_notices(score: Score, say: Language) -> Iterator[Notice]:
+    if score.where:
+        text = score.where.text
+        yield Notice("note", say(f"Only the rows where {text}.", f"仅统计满足 {text} 的样本。"))
+    yield from simulation_notices(score.results.trials, say)
+
+
+def simulation_notices(rows: pl.DataFrame, say: Language) -> Iterator[Notice]:
+    total = len(rows)
+    if "synthetic" in rows.columns and (n := rows["synthetic"].cast(pl.String).str.contains("(?i)^(true|1)$").sum()):
+        english = f"The voice is synthetic, not a person's, in {n:,} of {total:,} cases."
+        yield Notice("note", say(english, f"{total:,} 条中有 {n:,} 条使用合成语音，并非真人录音。"))
+    if "rt60_s" in rows.columns and (n := rows["rt60_s"].count()):
+        english = f"The room is simulated in {n:,} of {total:,} cases."
+        yield Notice("note", say(english, f"{total:,} 条中有 {n:,} 条的房间混响为仿真。"))
+
+
+def notice_section(notices: Sequence[Notice], say: Language) -> Section:
+    """Every case that a notice is about, where the notice itself names only the first few."""
+    title = say("Absent cases", "缺漏用例")
+
+    def tables() -> Iterator[Table]:
+        parts = [pl.DataFrame({"id": notice.cases, "why": notice.text}) for notice in notices if notice.cases]
+        if parts:
+            yield Table(title, (Column("id", say.column("id")), Column("why", say("Why", "原因"))), pl.concat(parts))
+
+    return Section(title, tables, Depth.PAGE)
+
+
+def source_facts(score: Score, say: Language) -> dict[str, str]:
+    facts = {say("Inputs", "输入"): ", ".join(score.source.inputs)}
+    if run := score.source.run:
+        facts[say("Target", "被测对象")] = str(run["settings"]["target"])
+        facts[say("Run started", "测试开始时间")] = str(run.get("started", "")).replace("T", " ")
+    return facts
+
+
+def closing_facts(signature: str, say: Language) -> dict[str, str]:
+    now = datetime.now().astimezone().isoformat(" ", "seconds")
+    return {say("Signature", "评分签名"): signature, say("Date", "报告时间"): now}
