@@ -63,6 +63,10 @@ class Pronouncer:
         shipped = files("earbench.text").joinpath("data/readings.txt").read_text(encoding="utf-8")
         return {**PHRASES_DICT, **parse_dictionary(shipped, "readings.txt"), **self._own}
 
+    @cached_property
+    def _openings(self) -> set[str]:
+        return {word[:2] for word in self._words}
+
     def _readings(self, character: str) -> tuple[str, ...]:
         """Every reading of a character, the usual one first."""
         from pypinyin.constants import PINYIN_DICT
@@ -85,15 +89,18 @@ class Pronouncer:
         # Their tone changes with the next syllable, which the phrase list records only now and then.
         if character in "一不" or len(self.readings(character)) < 2:
             return self.common(character)
-        start = max(0, at - _REACH)
+        start, openings = max(0, at - _REACH), self._openings
         while start <= at:  # longest word first, from the left
-            for end in range(min(len(text), start + 4), start + 1, -1):
-                if word := self._words.get(text[start:end]):
-                    if end > at:
-                        return (self._citation(character, numbered(word[at - start][0])),)
-                    start = end - 1
-                    break
-            start += 1
+            step = 1
+            if text[start : start + 2] in openings:
+                step = next(
+                    (n for n in (4, 3, 2) if start + n <= len(text) and text[start : start + n] in self._words), 1
+                )
+                if step > 1 and start + step > at:
+                    return (
+                        self._citation(character, numbered(self._words[text[start : start + step]][at - start][0])),
+                    )
+            start += step
         return self.common(character)
 
     def read(self, text: str) -> list[str | None]:

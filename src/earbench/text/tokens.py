@@ -47,7 +47,7 @@ class Coded:
 
     def tokens(self, codes: Codes) -> pl.Series:
         """The token that each code point stands for."""
-        plain = pl.Series(codes).str.from_code_point()
+        plain = pl.Series(list(codes.astype("<u4").tobytes().decode("utf-32-le")), dtype=pl.String)
         if self.stream.is_empty():
             return plain
         return self.stream.gather(self._places[codes]).zip_with(pl.Series(codes >= FIRST_WORD), plain)
