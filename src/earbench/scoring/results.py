@@ -48,7 +48,8 @@ def measure(pairs: pl.DataFrame, rules: Rules, *, counts_only: bool) -> Results:
     work = partial(_measure_batch, rules=rules, pronouncer=None if counts_only else Pronouncer(rules.dictionary))
     # Polars, NumPy and rapidfuzz all release the interpreter lock.
     with ThreadPoolExecutor(min(core_count(), 8)) as threads:
-        counts, edits = zip(*threads.map(work, batches), strict=True)
+        # Polars keeps compiled patterns per thread, so a loop of small calls is quicker on the caller's own.
+        counts, edits = zip(*(threads.map if len(batches) > 1 else map)(work, batches), strict=True)
     trials = pairs.drop(FAULT, strict=False).hstack(pl.concat(counts, rechunk=False))
     return Results(trials, None if counts_only else pl.concat(edits), factors)
 

@@ -46,6 +46,16 @@ def parse_dictionary(text: str, origin: object) -> dict[str, list[list[str]]]:
     return entries
 
 
+@cache
+def _known_words() -> tuple[dict[str, list[list[str]]], set[str]]:
+    """The words, and the first two characters of each."""
+    from pypinyin.constants import PHRASES_DICT
+
+    shipped = files("earbench.text").joinpath("data/readings.txt").read_text(encoding="utf-8")
+    words = {**PHRASES_DICT, **parse_dictionary(shipped, "readings.txt")}
+    return words, {word[:2] for word in words}
+
+
 class Pronouncer:
     """Reads by the user's dictionary, then by our corrections, then by pypinyin's phrases."""
 
@@ -58,14 +68,11 @@ class Pronouncer:
     @cached_property
     def _words(self) -> dict[str, list[list[str]]]:
         # Loaded on first use, which text with no Chinese never makes.
-        from pypinyin.constants import PHRASES_DICT
-
-        shipped = files("earbench.text").joinpath("data/readings.txt").read_text(encoding="utf-8")
-        return {**PHRASES_DICT, **parse_dictionary(shipped, "readings.txt"), **self._own}
+        return _known_words()[0] | self._own if self._own else _known_words()[0]
 
     @cached_property
     def _openings(self) -> set[str]:
-        return {word[:2] for word in self._words}
+        return _known_words()[1] | {word[:2] for word in self._own} if self._own else _known_words()[1]
 
     def _readings(self, character: str) -> tuple[str, ...]:
         """Every reading of a character, the usual one first."""
