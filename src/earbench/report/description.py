@@ -43,17 +43,19 @@ class Depth(IntEnum):
 class Column(NamedTuple):
     """A number may have companions in its row, all optional.
 
-    NAME_low and NAME_high are its 95% interval, and NAME_limit is the limit that it is held to. NAME_sign makes
-    it a limit itself, and NAME_kind is its kind in a column that mixes them.
+    NAME_low and NAME_high are its 95% interval, NAME_limit is the limit that it is held to, and NAME_mark how it
+    fared. NAME_sign makes it a limit itself, and NAME_kind is its kind in a column that mixes them.
     """
 
     name: str
     title: str
     kind: Kind = "text"
     depth: Depth = Depth.TERMINAL
+    # The page saves width by putting it in small type below this other column.
+    under: str = ""
 
     def kind_in(self, row: Row) -> str:
-        return row.get(f"{self.name}_kind") or self.kind
+        return row.get(f"{self.name.removesuffix('_low').removesuffix('_high')}_kind") or self.kind
 
     def places(self, row: Row) -> int:
         value, kind = row[self.name], self.kind_in(row)
@@ -74,6 +76,10 @@ class Column(NamedTuple):
             return side_text(value, self.kind)
         if self.kind == "edits":
             return edits_in_words(value, say)
+        if isinstance(value, bool):
+            return say("yes", "是") if value else say("no", "否")
+        if isinstance(value, float):
+            return f"{value:.12g}"
         return say.word(value) if self.kind == "mark" else str(value)
 
     def interval(self, row: Row) -> str:
@@ -85,7 +91,7 @@ class Column(NamedTuple):
         return f"{self.value(row, say)} {interval}" if (interval := self.interval(row)) else self.value(row, say)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Table:
     title: str
     columns: tuple[Column, ...]
@@ -98,6 +104,8 @@ class Table:
     chart: Callable[[], Chart | None] | None = None
     # A listing has a row per case. The page lets the reader search, filter and sort it.
     listing: bool = False
+    # For a table of slices, what they are slices by.
+    dimension: str = ""
     # Whether it belongs on the workbook's first sheet, whatever its section.
     overview: bool = False
     # The rows with the highest of these come first. Ties keep their order.
@@ -123,7 +131,7 @@ class Table:
             yield from self.complete(self.rows[places.slice(start, _BATCH_ROWS)])
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Section:
     """A part of the page, and a sheet of the workbook."""
 
@@ -164,6 +172,8 @@ class Figure(NamedTuple):
 class Report:
     say: Language
     title: str
+    # What was tested and when, in one line.
+    subject: str
     # The answer, as a key of `Language.word`, and its reason in a sentence.
     standing: str
     reason: str

@@ -22,7 +22,7 @@ def decimals(value: float, kind: str, limit: float | None = None) -> int:
 def figure(value: float, kind: str, places: int | None = None) -> str:
     places = decimals(value, kind) if places is None else places
     if kind in ("rate", "change"):
-        return f"{value:{'+' if kind == 'change' else ''}.{places}%}"
+        return f"{value:{'+' if kind == 'change' and value else ''}.{places}%}"
     return f"{value:,.{places}f}" + (" s" if kind == "seconds" else "")
 
 

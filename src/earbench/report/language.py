@@ -17,8 +17,8 @@ _WORDS = {
     "untested": ("UNTESTED", "未测试"),
     "incomplete": ("INCOMPLETE", "未完成"),
     "unjudged": ("NOT JUDGED", "未判定"),
-    "within": ("within", "达到"),
-    "beyond": ("outside", "未达到"),
+    "within": ("within overall limit", "达到总体限值"),
+    "beyond": ("outside overall limit", "未达总体限值"),
     "correct": ("correct", "正确"),
     "wrong": ("wrong", "误识"),
     "rejected": ("rejected", "拒识"),
@@ -79,6 +79,13 @@ class Language:
     def column(self, name: str) -> str:
         """A known column's title. The user's own columns keep their names."""
         return self(*_COLUMNS.get(name, (name, name)))
+
+    def by(self, title: str) -> str:
+        """The heading of a table of slices."""
+        ours = any(title.startswith(english) and english[1].islower() for english, _ in _COLUMNS.values())
+        return self(
+            f"By {title.lower() if ours and title.isalpha() else title}", f"按{' ' * title[:1].isascii()}{title}"
+        )
 
     def left_out(self, rows: int) -> str:
         return self(f"{rows:,} more not shown", f"另有 {rows:,} 行未列出")

@@ -10,7 +10,7 @@ from earbench.model.errors import InputError
 from earbench.report.describe import Findings, describe
 
 # Each module has `render(report, destination) -> bytes`, and is imported only when it is needed.
-_MEDIA = {".html": "html", ".htm": "html"}
+_MEDIA = {".html": "page.render", ".htm": "page.render", ".xlsx": "workbook.render", ".xml": "junit", ".md": "markdown"}
 
 
 class Destination(NamedTuple):

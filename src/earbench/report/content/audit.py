@@ -8,6 +8,7 @@ import polars as pl
 
 from earbench.auditing.audit import Audit
 from earbench.report.content import context, labels
+from earbench.report.content.names import title_of
 from earbench.report.content.verdicts import standing, verdict_table
 from earbench.report.description import Column, Figure, Notice, Report, Section, Table
 from earbench.report.language import Language, choose_language
@@ -19,11 +20,12 @@ def describe_audit(audit: Audit, lang: str | None) -> Report:
     sections = (
         Section(say("Overall", "总体情况"), partial(_overview, audit, say)),
         Section(say("Label risk", "标注质量风险"), partial(_risks, audit, say)),
-        Section(say("Contradicted labels", "存疑标注"), partial(_contradicted, audit, say)),
+        Section(title_of("contradicted", say), partial(_contradicted, audit, say)),
     )
     return Report(
         say,
         say("Test set audit", "测试集审查报告"),
+        context.dated(context.short_name(audit.inputs[0])),
         *standing(audit.status, audit.verdicts, notices, say),
         verdict_table(audit.verdicts, say),
         notices,
@@ -46,13 +48,13 @@ def _figures(audit: Audit, say: Language) -> Iterator[Figure]:
         shown = ("high", "high_risk_rate", "mean_similarity")
         yield from (Figure(column, risk) for column in labels.total_columns(say) if column.name in shown)
     if audit.contradicted is not None:
-        yield Figure(Column("n", say("Contradicted labels", "存疑标注"), "count"), {"n": len(audit.contradicted)})
+        yield Figure(Column("n", title_of("contradicted", say), "count"), {"n": len(audit.contradicted)})
 
 
 def _overview(audit: Audit, say: Language) -> Iterator[Table]:
     counts = {say("Cases", "用例数"): len(audit.details)}
     if audit.contradicted is not None:
-        counts[say("Contradicted labels", "存疑标注")] = len(audit.contradicted)
+        counts[title_of("contradicted", say)] = len(audit.contradicted)
     yield Table(say("Counts", "计数"), tuple(Column(name, name, "count") for name in counts), pl.DataFrame([counts]))
     if "script" in audit.details.columns:
         yield labels.risk_totals(audit.details, audit.levels, say)

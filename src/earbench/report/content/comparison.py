@@ -7,13 +7,13 @@ from functools import partial
 import polars as pl
 
 from earbench.report.content import context
-from earbench.report.content.measures import Measures, title_of
-from earbench.report.content.slices import dimension, labels
+from earbench.report.content.measures import Measures
+from earbench.report.content.names import dimension, labels, quantity_of, title_of
 from earbench.report.content.trials import factor_columns, steps_of
-from earbench.report.content.verdicts import quantity_of, standing, verdict_table
+from earbench.report.content.verdicts import standing, verdict_table
 from earbench.report.description import Column, Depth, Figure, Notice, Report, Row, Section, Table
 from earbench.report.language import Language, choose_language
-from earbench.scoring.comparison import Change, Comparison, Group
+from earbench.scoring.comparison import COUNTS, Change, Comparison, Group
 from earbench.scoring.metrics import RIGHT, STATISTICS, Duration
 
 # Sentence accuracy is the mirror of the sentence error rate, so its change says nothing new.
@@ -40,6 +40,7 @@ def describe_comparison(found: Comparison, lang: str | None) -> Report:
     return Report(
         say,
         say("Comparison of B with the baseline A", "系统对比报告：B 对比基线 A"),
+        context.dated(f"A: {context.subject_of(found.a)} · B: {context.subject_of(found.b)}"),
         answer,
         _finding(found.overall, say) + reason,
         verdict_table(found.verdicts, say),
@@ -83,7 +84,7 @@ def _change_row(change: Change) -> Row:
         "change_high": change.interval[1],
         "p": max(change.p_value, 0.001),
         "p_sign": "<" if change.p_value < 0.001 else None,
-        "finding": ("worse" if change.worse else "better") if change.significant else "noise",
+        "change_mark": ("worse" if change.worse else "better") if change.significant else "noise",
     }
 
 
@@ -93,7 +94,7 @@ def _change_columns(say: Language) -> tuple[Column, ...]:
         Column("b", "B", "rate"),
         Column("change", "B - A", "change"),
         Column("p", "p", "number"),
-        Column("finding", say("B is", "B 相对 A"), "mark"),
+        Column("change_mark", say("B is", "B 相对 A"), "mark"),
     )
 
 
@@ -104,9 +105,9 @@ def _figures(found: Comparison, say: Language) -> Iterator[Figure]:
         if name != _MIRROR:
             row = _change_row(change)
             before, after = (column.value(row, say) for column in _change_columns(say)[:2])
-            yield Figure(Column("change", f"{title_of(name, say)} B - A", "change"), row, f"{before} → {after}")
-    for word, ids in (("broken", overall.newly_broken), ("fixed", overall.newly_fixed)):
-        yield Figure(Column("n", say.word(word).capitalize(), "count"), {"n": len(ids)})
+            yield Figure(Column("change", title_of(f"{name}_change", say), "change"), row, f"{before} → {after}")
+    for name in COUNTS:
+        yield Figure(Column(name, title_of(name, say), "count"), {name: len(getattr(overall, name))})
 
 
 def _overall(found: Comparison, say: Language) -> Iterator[Table]:
@@ -116,10 +117,9 @@ def _overall(found: Comparison, say: Language) -> Iterator[Table]:
     note = say("B - A is in percentage points.", "B - A 的单位为百分点。")
     yield Table(title, (metric, *_change_columns(say)), pl.DataFrame(rows), note=note, bars="change")
 
-    counts = {"n": overall.n, "broken": len(overall.newly_broken), "fixed": len(overall.newly_fixed)}
-    titles = (title_of("n", say), say.word("broken").capitalize(), say.word("fixed").capitalize())
-    columns = tuple(Column(name, title, "count") for name, title in zip(counts, titles, strict=True))
-    yield Table(say("Trials", "样本"), columns, pl.DataFrame([counts]))
+    counts = {"n": overall.n, **{name: len(getattr(overall, name)) for name in COUNTS}}
+    columns = tuple(Column(name, title_of(name, say), "count") for name in counts)
+    yield Table(say("Counts", "计数"), columns, pl.DataFrame([counts]))
 
     sides, others = {"a": Measures(found.a, say), "b": Measures(found.b, say)}, []
     for one in dict.fromkeys([*sides["a"].metrics, *sides["b"].metrics]):
@@ -138,8 +138,8 @@ def _overall(found: Comparison, say: Language) -> Iterator[Table]:
 def _slices(found: Comparison, say: Language) -> Iterator[Table]:
     names = [labels(pl.DataFrame([group.by]), say).item() for group in found.slices]
     columns = (
-        Column("dimension", say("Factor", "维度")),
-        Column("slice", say("Value", "取值")),
+        Column("slice", say("Slice", "分组")),
+        Column("dimension", say("Factor", "维度"), under="slice"),
         Column("n", title_of("n", say), "count"),
         *_change_columns(say),
     )
@@ -153,7 +153,7 @@ def _slices(found: Comparison, say: Language) -> Iterator[Table]:
             if metric != _MIRROR and (change := group.changes.get(metric))
         ]
         table = pl.DataFrame(rows, infer_schema_length=None)
-        order = (pl.col("finding") == "worse", pl.col("change"))
+        order = (pl.col("change_mark") == "worse", pl.col("change"))
         yield Table(title_of(metric, say), columns, table, note=note, bars="change", worst_first=order)
 
 

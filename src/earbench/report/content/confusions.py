@@ -42,7 +42,7 @@ def command_tables(score: Score, slices: Slices, say: Language) -> Iterator[Tabl
 def _command_matrix(commands: Commands, say: Language) -> Matrix:
     cells = commands.confusions
     every = cells["command"].unique(maintain_order=True).to_list()
-    caption = say("Rows were said, columns were heard.", "行为实际说出的命令，列为识别结果。")
+    caption = say("Rows were said, columns were heard.", "每行是说出的命令，每列是识别结果。")
     shown = every
     if len(every) > _MOST_COMMANDS:
         wrong = cells.group_by("command", maintain_order=True).agg(
@@ -93,28 +93,26 @@ def _parts(score: Score, say: Language) -> Iterator[Table]:
         Column("heard", say("Heard", "识别为")),
         Column("count", say("Count", "次数"), "count"),
     )
-    names = {"": say("none", "零声母"), "5": say("neutral", "轻声")}
-    sides = pl.col("expected", "heard")
-    for title, rows in (
-        (say("Initials", "声母"), sounds.initials),
-        (say("Finals", "韵母"), sounds.finals),
-        (say("Tones", "声调"), sounds.tones),
+    for title, rows, every, note in (
+        (say("Initials", "声母"), sounds.initials, "", say("Ø is no initial.", "Ø 表示零声母。")),
+        (say("Finals", "韵母"), sounds.finals, "", ""),
+        (say("Tones", "声调"), sounds.tones, "12345", say("5 is the neutral tone.", "5 表示轻声。")),
     ):
-        rows = rows.with_columns(sides.str.replace("v", "ü").replace(names))
-        yield Table(title, columns, rows, chart=partial(_sound_matrix, rows, say))
+        rows = rows.with_columns(pl.col("expected", "heard").str.replace("v", "ü").replace("", "Ø"))
+        yield Table(title, columns, rows, note=note, chart=partial(_sound_matrix, rows, every, say))
 
 
-def _sound_matrix(pairs: pl.DataFrame, say: Language) -> Matrix:
+def _sound_matrix(pairs: pl.DataFrame, every: str, say: Language) -> Matrix:
     # Taking the names from the commonest pairs down keeps those pairs in the picture.
     rows, columns = (
-        sorted(pairs[side].unique(maintain_order=True).head(_MOST_SOUNDS)) for side in ("expected", "heard")
+        sorted(every or pairs[side].unique(maintain_order=True).head(_MOST_SOUNDS)) for side in ("expected", "heard")
     )
     counts = {
         (rows.index(expected), columns.index(heard)): count
         for expected, heard, count in pairs.iter_rows()
         if expected in rows and heard in columns
     }
-    caption = say("Rows were expected, columns were heard.", "行为期望，列为识别结果。")
+    caption = say("Rows were expected, columns were heard.", "每行是期望，每列是识别结果。")
     if len(counts) < len(pairs):
         caption += say(" The commonest are drawn.", "仅画出最常见的部分。")
     return Matrix(rows, columns, counts, caption)

@@ -1,7 +1,8 @@
 """What surrounds the figures: the cases that they leave out, what was simulated, and how to get them again."""
 
 from collections.abc import Iterator, Sequence
-from datetime import datetime
+from datetime import date, datetime
+from pathlib import PurePath
 
 import polars as pl
 
@@ -33,13 +34,22 @@ def scope_notices(score: Score, say: Language) -> Iterator[Notice]:
 
 
 def simulation_notices(rows: pl.DataFrame, say: Language) -> Iterator[Notice]:
-    total = len(rows)
-    if "synthetic" in rows.columns and (n := rows["synthetic"].cast(pl.String).str.contains("(?i)^(true|1)$").sum()):
-        english = f"The voice is synthetic, not a person's, in {n:,} of {total:,} cases."
-        yield Notice("note", say(english, f"{total:,} 条中有 {n:,} 条使用合成语音，并非真人录音。"))
+
+    def share(n: int) -> str:
+        total = len(rows)
+        return (
+            say(f"all {total:,}", f"全部 {total:,} 条")
+            if n == total
+            else say(f"{n:,} of {total:,}", f"{total:,} 条中有 {n:,} 条")
+        )
+
+    voices = rows.get_column("synthetic", default=pl.Series(dtype=pl.String))
+    if not voices.dtype.is_nested() and (n := int(voices.cast(pl.String).str.contains("(?i)^(true|yes|1|是)$").sum())):
+        yield Notice(
+            "note", say(f"Voices are synthetic in {share(n)} cases.", f"{share(n)}使用合成语音，并非真人录音。")
+        )
     if "rt60_s" in rows.columns and (n := rows["rt60_s"].count()):
-        english = f"The room is simulated in {n:,} of {total:,} cases."
-        yield Notice("note", say(english, f"{total:,} 条中有 {n:,} 条的房间混响为仿真。"))
+        yield Notice("note", say(f"Rooms are simulated in {share(n)} cases.", f"{share(n)}使用仿真房间。"))
 
 
 def notice_section(notices: Sequence[Notice], say: Language) -> Section:
@@ -60,6 +70,21 @@ def source_facts(score: Score, say: Language) -> dict[str, str]:
         facts[say("Target", "被测对象")] = str(run["settings"]["target"])
         facts[say("Run started", "测试开始时间")] = str(run.get("started", "")).replace("T", " ")
     return facts
+
+
+def subject_of(score: Score) -> str:
+    """The target, or for transcripts the file that holds what it heard."""
+    source = score.source
+    return str(source.run["settings"]["target"]) if source.run else short_name(source.inputs[-1])
+
+
+def short_name(path: str) -> str:
+    # With its folder, since every system's file may be called hyp.txt.
+    return "/".join(PurePath(path).parts[-2:]).lstrip("/")
+
+
+def dated(subject: str) -> str:
+    return f"{subject} · {date.today()}"
 
 
 def closing_facts(signature: str, say: Language) -> dict[str, str]:

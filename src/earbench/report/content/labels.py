@@ -7,6 +7,7 @@ import polars as pl
 
 from earbench.auditing.labels import RiskLevels, risk_summary
 from earbench.report.alignment import align
+from earbench.report.content.names import title_of
 from earbench.report.description import Column, Depth, Row, Table
 from earbench.report.language import Language
 from earbench.text.compare import differences
@@ -28,8 +29,8 @@ def total_columns(say: Language) -> tuple[Column, ...]:
         Column("medium", say("Medium risk", "中风险"), "count"),
         Column("high", say("High risk", "高风险"), "count"),
         Column("unrated", say("No prompt", "无录音文本"), "count"),
-        Column("high_risk_rate", say("Share at high risk", "高风险占比"), "rate"),
-        Column("mean_similarity", say("Mean similarity", "平均相似度"), "number"),
+        Column("high_risk_rate", title_of("high_risk_rate", say), "rate"),
+        Column("mean_similarity", title_of("mean_similarity", say), "number"),
     )
 
 
@@ -37,7 +38,7 @@ def labeller_table(rated: pl.DataFrame, say: Language) -> Table | None:
     if "labeller" not in rated.columns:
         return None
     columns = (Column("labeller", say.column("labeller")), *total_columns(say))
-    return Table(say("By labeller", "按标注人员"), columns, risk_summary(rated, "labeller"), bars="high_risk_rate")
+    return Table(say.by(say.column("labeller")), columns, risk_summary(rated, "labeller"), bars="high_risk_rate")
 
 
 def risk_tables(rated: pl.DataFrame, say: Language) -> Iterator[Table]:

@@ -8,7 +8,8 @@ import polars as pl
 
 from earbench.model.verdict import Verdict
 from earbench.report.charts import Histogram
-from earbench.report.content.verdicts import GRAVEST_FIRST, SIGNS, quantity_of, remark_on
+from earbench.report.content.names import quantity_of, statistic_title, title_of
+from earbench.report.content.verdicts import GRAVEST_FIRST, SIGNS, remark_on
 from earbench.report.description import Column, Depth, Figure, Row, Table
 from earbench.report.language import Language
 from earbench.scoring.metrics import METRICS, STATISTICS, Count, Duration, Metric, Rate
@@ -17,19 +18,7 @@ from earbench.scoring.summary import Summary
 
 # What is shown first, where the criteria do not say what matters.
 _USUAL = ("error_rate", "sentence_accuracy")
-_STATISTIC_TITLES = {"mean": ("Mean", "平均"), "max": ("Max", "最大")}
 _MOST_FIGURES = 5
-
-
-def title_of(name: str, say: Language) -> str:
-    """A metric's name for readers: `error_rate`, or `response_s.p90`."""
-    base, _, statistic = name.partition(".")
-    title = say(METRICS[base].english, METRICS[base].chinese)
-    return f"{title} {statistic_title(statistic, say)}" if statistic else title
-
-
-def statistic_title(name: str, say: Language) -> str:
-    return say(*_STATISTIC_TITLES.get(name, (name.upper(),) * 2))
 
 
 def flat(summary: Summary) -> pl.DataFrame:
@@ -112,11 +101,14 @@ class Measures:
         names = dict.fromkeys([*self.main, *(f"{duration.name}.p90" for duration in self.durations)])
         yield Figure(self.column("n"), self.overall)
         for name in [name for name in names if name != "n"][:_MOST_FIGURES]:
-            remark, raw = "", self.overall.get(f"raw_{name}")
-            if raw is not None:
-                remark = self.say("before normalising ", "归一化前 ")
-                remark += self.column(f"raw_{name}").value(self.overall, self.say)
-            yield Figure(self.column(name), self.overall | {f"{name}_limit": self.overall_limit(name)}, remark)
+            row, remarks = self.overall, []
+            if verdict := self.overall_verdict(name):
+                row = row | {f"{name}_limit": verdict.limit, f"{name}_mark": verdict.outcome}
+                remarks.append(remark_on(verdict, self.say))
+            if row.get(f"raw_{name}") is not None:
+                raw = self.column(f"raw_{name}").value(row, self.say)
+                remarks.append(self.say(f"before normalising {raw}", f"归一化前 {raw}"))
+            yield Figure(self.column(name), row, " · ".join(filter(None, remarks)))
 
     def tables(self) -> Iterator[Table]:
         say = self.say

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import polars as pl
 
 from earbench.report.charts import Curves
-from earbench.report.content.measures import Measures, title_of
-from earbench.report.content.slices import labels
+from earbench.report.content.measures import Measures
+from earbench.report.content.names import labels, title_of
 from earbench.report.description import Column, Depth, Table
 from earbench.scoring.summary import summarise
 

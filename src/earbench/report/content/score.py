@@ -63,6 +63,7 @@ def describe_score(score: Score, lang: str | None) -> Report:
     return Report(
         say,
         say("Speech recognition test report", "语音识别测试报告"),
+        context.dated(context.subject_of(score)),
         *standing(score.status, score.verdicts, notices, say),
         verdict_table(score.verdicts, say),
         notices,

@@ -6,10 +6,10 @@ from functools import cached_property
 
 import polars as pl
 
-from earbench.report.content.measures import Measures, flat, title_of
-from earbench.report.content.verdicts import SIGNS, quantity_of, remark_on
+from earbench.report.content.measures import Measures, flat
+from earbench.report.content.names import dimension, labels, quantity_of, title_of
+from earbench.report.content.verdicts import SIGNS, remark_on
 from earbench.report.description import Column, Depth, Table
-from earbench.report.language import Language
 from earbench.scoring.metrics import METRICS, Duration, Rate
 from earbench.scoring.slices import slice_keys
 from earbench.scoring.summary import Summary, summarise
@@ -27,21 +27,6 @@ def plain_factors(names: Sequence[str], rows: pl.DataFrame) -> list[str]:
         for name in names
         if name not in NOT_FACTORS and not (schema[name].is_nested() or schema[name] == pl.Binary)
     ]
-
-
-def labels(keys: pl.DataFrame, say: Language) -> pl.Series:
-    """Each slice's name."""
-
-    def label(key: pl.Series) -> pl.Series:
-        text = key.cast(pl.String)
-        text = text.str.strip_suffix(".0") if key.dtype.is_float() else text
-        return text.replace("", None).fill_null(say("(none)", "（空）"))
-
-    return pl.select(pl.concat_str([label(key) for key in keys], separator=" / ")).to_series()
-
-
-def dimension(by: Sequence[str], say: Language) -> str:
-    return " / ".join(map(say.column, by))
 
 
 class Slices:
@@ -103,14 +88,14 @@ class Slices:
         # Numbers read best in their own order, where a trend shows.
         in_order = len(rows) <= 2 * _FEW and any(key in schema and schema[key].is_numeric() for key in summary.by)
         order = () if in_order or drawn is None else (_badness(drawn),)
-        title = say(f"By {name}", f"按{name}" if not name[:1].isascii() else f"按 {name}")
-        return Table(title, tuple(columns), rows, brief=2 * _FEW, bars=drawn, worst_first=order)
+        return Table(say.by(name), tuple(columns), rows, brief=2 * _FEW, bars=drawn, dimension=name, worst_first=order)
 
     def _with_limits(self, rows: pl.DataFrame, by: tuple[str, ...], metric: str) -> tuple[pl.DataFrame, list[Column]]:
         """Adds each slice's own verdict, or failing that, how it stands to the limit on the whole."""
         say, limit, sign = self._say, f"{metric}_limit", f"{metric}_limit_sign"
         mark, remark = f"{metric}_mark", f"{metric}_remark"
         limit_column = Column(limit, say("Limit", "限值"), quantity_of(metric), Depth.WORKBOOK)
+        mark_column = Column(mark, say("Verdict", "结论"), "mark")
         if own := [one for one in self._measures.verdicts if one.metric == metric and tuple(one.by) == by]:
             judged = pl.DataFrame(
                 {
@@ -127,8 +112,8 @@ class Slices:
             rows = rows.with_columns(measured=pl.col(metric).cast(pl.Float64).round(9))
             return rows.join(judged, on=["slice", "measured"], how="left", maintain_order="left"), [
                 limit_column._replace(depth=Depth.PAGE),
-                Column(mark, say("Verdict", "结论"), "mark"),
-                Column(remark, say("Note", "说明")),
+                mark_column,
+                Column(remark, say("Note", "说明"), under=mark),
             ]
         # A limit on a count says nothing about a part of the rows.
         if (whole := self._measures.overall_verdict(metric)) and quantity_of(metric) != "count":
@@ -136,11 +121,11 @@ class Slices:
             rows = rows.with_columns(
                 pl.lit(whole.limit, pl.Float64).alias(limit),
                 pl.lit(SIGNS[whole.operator]).alias(sign),
-                pl.when(holds).then(pl.lit("within")).when(~holds).then(pl.lit("beyond")).alias(f"{metric}_whole"),
+                pl.when(holds).then(pl.lit("within")).when(~holds).then(pl.lit("beyond")).alias(mark),
             )
             return rows, [
                 limit_column,
-                Column(f"{metric}_whole", say("Against overall limit", "对照总体限值"), "mark", Depth.WORKBOOK),
+                mark_column._replace(depth=Depth.WORKBOOK),
             ]
         return rows, []
 
@@ -157,7 +142,7 @@ class Slices:
             if lead in summary.metrics:
                 rows = self.table(summary).rows
                 rows = rows.with_columns(dimension=pl.lit(dimension(summary.by, say)))
-                kept = ("dimension", "slice", "n", name, f"{name}_low", f"{name}_high", f"{name}_limit")
+                kept = ("dimension", "slice", "n", *(name + end for end in ("", "_low", "_high", "_limit", "_mark")))
                 parts.append(rows.select(pl.selectors.by_name(kept, require_all=False)))
         if not parts:
             return None
@@ -165,8 +150,8 @@ class Slices:
         rows = rows.filter(pl.col(name) < overall if lead.higher_is_better else pl.col(name) > overall)
         rows = rows.sort(f"{name}_high" if lead.higher_is_better else -pl.col(f"{name}_low"), maintain_order=True)
         columns = (
-            Column("dimension", say("Factor", "维度")),
-            Column("slice", say("Value", "取值")),
+            Column("slice", say("Slice", "分组")),
+            Column("dimension", say("Factor", "维度"), under="slice"),
             measures.column("n"),
             Column(name, title_of(name, say), "rate"),
         )

@@ -1,41 +1,29 @@
 """The verdicts, and the one answer that they add up to."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 import polars as pl
 
 from earbench.model.verdict import Status, Verdict
-from earbench.report.description import Column, Notice, Row, Table
-from earbench.report.figures import Quantity
+from earbench.report.content.names import quantity_of, title_of
+from earbench.report.description import Column, Depth, Notice, Row, Table
 from earbench.report.language import Language
-from earbench.scoring.metrics import METRICS, Count, Duration, Rate
+from earbench.scoring.metrics import METRICS, Rate
 
 SIGNS = {"<=": "≤", ">=": "≥", "<": "<", ">": ">"}
 GRAVEST_FIRST = ("fail", "inconclusive", "untested", "pass")
 _UNITS = {"trials": "条", "tokens": "字词", "characters": "字", "fields": "个字段"}
 
 
-def quantity_of(name: str) -> Quantity:
-    """The kind of the number that a verdict names."""
-    metric = METRICS.get(name.partition(".")[0])
-    if isinstance(metric, Rate) or name.endswith("_rate"):
-        return "rate"
-    if isinstance(metric, Duration):
-        return "seconds"
-    if isinstance(metric, Count) or name.startswith(("newly_", "contradicted")):
-        return "count"
-    return "change" if name.endswith("_change") else "number"
-
-
 def verdict_table(verdicts: Sequence[Verdict], say: Language) -> Table:
     columns = (
         Column("outcome", say("Verdict", "结论"), "mark"),
-        Column("criterion", say("Criterion", "判据")),
+        Column("metric", say("Metric", "指标"), depth=Depth.PAGE),
+        Column("criterion", say("Criterion", "判据"), under="metric"),
         Column("value", say("Value", "实测值"), "number"),
         Column("limit", say("Limit", "限值"), "number"),
         Column("n", say("Sample", "样本量"), "count"),
-        Column("remark", say("Note", "说明")),
+        Column("remark", say("Note", "说明"), under="outcome"),
     )
     ordered = sorted(verdicts, key=lambda verdict: GRAVEST_FIRST.index(verdict.outcome))
     rows = pl.DataFrame([_row(verdict, say) for verdict in ordered], infer_schema_length=None)
@@ -47,6 +35,9 @@ def _row(verdict: Verdict, say: Language) -> Row:
     low, high = verdict.interval or (None, None)
     return {
         "outcome": verdict.outcome,
+        "metric": " · ".join(
+            [title_of(verdict.metric, say), *(str(key) for key in verdict.by.values() if key is not None)]
+        ),
         "criterion": verdict.id,
         "value": verdict.value,
         "value_low": low,
@@ -79,15 +70,12 @@ def remark_on(verdict: Verdict, say: Language) -> str:
 
 def standing(status: Status, verdicts: Sequence[Verdict], notices: Sequence[Notice], say: Language) -> tuple[str, str]:
     """The answer and its reason. It follows the exit status, and only criteria that passed make a pass."""
-    counts, total = Counter[str](verdict.outcome for verdict in verdicts), len(verdicts)
-    tally = (
-        say(f"{counts[outcome]:,} {english}", f"{counts[outcome]:,} 项{say.word(outcome)}")
-        for outcome, english in zip(GRAVEST_FIRST, ("failed", "inconclusive", "untested", "passed"), strict=True)
-        if counts[outcome]
-    )
+    total, tally = len(verdicts), []
+    for outcome, english in zip(GRAVEST_FIRST, ("failed", "inconclusive", "untested", "passed"), strict=True):
+        if noisy := [verdict.within_noise for verdict in verdicts if verdict.outcome == outcome]:
+            aside = say(f" ({sum(noisy):,} within noise)", f"（其中 {sum(noisy):,} 项在误差范围内）") * any(noisy)
+            tally.append(say(f"{len(noisy):,} {english}", f"{len(noisy):,} 项{say.word(outcome)}") + aside)
     told = say(", ", "，").join(tally)
-    if noisy := sum(verdict.within_noise for verdict in verdicts):
-        told += say(f" ({noisy:,} within noise)", f"（{noisy:,} 项在误差范围内）")
     reason = say(f"{total:,} {'criterion' if total == 1 else 'criteria'}: {told}.", f"共 {total:,} 项判据：{told}。")
     if not verdicts:
         reason = say("No limit was set.", "未设定限值。")
