@@ -113,6 +113,11 @@ class Table:
     # Adds what is too costly to work out for rows that will not be shown.
     complete: Callable[[pl.DataFrame], list[Row]] = pl.DataFrame.to_dicts
 
+    @property
+    def is_strip(self) -> bool:
+        """Whether it is one row of numbers, which reads better as a list."""
+        return len(self.rows) == 1 and self.columns[0].kind in QUANTITIES
+
     def shown(self, depth: Depth) -> list[Column]:
         return [column for column in self.columns if column.depth <= depth]
 

@@ -1,5 +1,6 @@
 """Writes reports, each in the medium that its file's ending names."""
 
+import os
 from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
@@ -17,6 +18,13 @@ class Destination(NamedTuple):
     path: Path
     embed_audio: bool = False
 
+    def way_to(self, name: str) -> str:
+        """A file's path from the report's folder, which holds when the two are moved or sent together."""
+        try:
+            return os.path.relpath(name, self.path.parent).replace(os.sep, "/")
+        except ValueError:  # on another drive
+            return name
+
 
 def check_reports(paths: Sequence[Path]) -> None:
     for path in paths:
@@ -33,7 +41,7 @@ def write_reports(found: Findings, paths: Sequence[Path], lang: str | None = Non
         medium = import_module(f"earbench.report.{_MEDIA[path.suffix.lower()]}")
         try:
             with replacing(path) as draft:
-                draft.write_bytes(medium.render(report, Destination(path, embed_audio)))
+                draft.write_bytes(medium.render(report, Destination(path.absolute(), embed_audio)))
         except InputError as fault:
             faults.append(str(fault))
     if faults:

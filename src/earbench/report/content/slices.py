@@ -1,6 +1,6 @@
 """The results by slice: those asked for with `--by`, and every other factor that has few enough values."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 
@@ -11,22 +11,20 @@ from earbench.report.content.names import dimension, labels, quantity_of, title_
 from earbench.report.content.verdicts import SIGNS, remark_on
 from earbench.report.description import Column, Depth, Table
 from earbench.scoring.metrics import METRICS, Duration, Rate
+from earbench.scoring.results import Results
 from earbench.scoring.slices import slice_keys
 from earbench.scoring.summary import Summary, summarise
 
 # Columns that hold a case's content, and so say nothing about its conditions.
-NOT_FACTORS = ("audio", "script", "keywords", "fields", "recipe")
+_NOT_FACTORS = ("audio", "script", "keywords", "fields", "recipe")
 _HOLDS = {"<=": pl.Expr.le, ">=": pl.Expr.ge, "<": pl.Expr.lt, ">": pl.Expr.gt}
 _FEW, _MOST_VALUES, _MOST_FACTORS, _WORST = 16, 2_000, 30, 5
 
 
-def plain_factors(names: Sequence[str], rows: pl.DataFrame) -> list[str]:
-    schema = rows.schema
-    return [
-        name
-        for name in names
-        if name not in NOT_FACTORS and not (schema[name].is_nested() or schema[name] == pl.Binary)
-    ]
+def plain_factors(results: Results) -> list[str]:
+    schema = results.trials.schema
+    names = (name for name in results.factors if name not in _NOT_FACTORS and name not in METRICS)
+    return [name for name in names if not (schema[name].is_nested() or schema[name] in (pl.Binary, pl.Duration))]
 
 
 class Slices:
@@ -39,7 +37,7 @@ class Slices:
         trials, asked = self._score.results.trials, {summary.by for summary in self._score.slicings}
         chosen: list[str] = []
         passed_over: list[str] = []
-        for name in plain_factors(self._score.results.factors, trials):
+        for name in plain_factors(self._score.results):
             values = trials[name].n_unique()
             most = _FEW if trials.schema[name].is_float() else max(_FEW, min(_MOST_VALUES, len(trials) // 2))
             if (name,) in asked or (values < 2 and name != "intent"):

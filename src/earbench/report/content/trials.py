@@ -22,7 +22,7 @@ def steps_of(score: Score, trials: pl.DataFrame) -> list[list[Step]]:
 
 def factor_columns(score: Score, say: Language) -> tuple[list[Column], list[pl.Expr]]:
     """The factors and the clip, under names that none of ours can clash with."""
-    names = plain_factors(score.results.factors, score.results.trials)
+    names = plain_factors(score.results)
     columns = [Column(f"factor:{name}:", say.column(name), depth=Depth.PAGE) for name in names]
     values = [pl.col(name).alias(f"factor:{name}:") for name in names]
     if "audio" in score.results.factors:

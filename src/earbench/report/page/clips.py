@@ -13,7 +13,7 @@ _PLAYABLE = {"WAV": "wav", "WAVEX": "wav", "FLAC": "flac", "OGG": "ogg", "MP3": 
 
 class Clips:
     def __init__(self, destination: Destination) -> None:
-        self._folder = destination.path.resolve().parent
+        self._destination = destination
         self._room = _MOST_EMBEDDED_BYTES if destination.embed_audio else 0
         self._numbers: dict[str, int | None] = {}
         # Rows refer to these by number, since many rows may share a clip.
@@ -26,19 +26,16 @@ class Clips:
             # `os.path` says no to a name that is too long or odd, where `pathlib` would raise.
             if os.path.isfile(name):  # noqa: PTH113
                 self._numbers[name] = len(self.addresses)
-                self.addresses.append(self._data(Path(name)) or self._link(Path(name).resolve()))
+                self.addresses.append(self._data(Path(name)) or self._link(name))
             else:
                 self._numbers[name] = None
                 self.absent += 1
         return self._numbers[name]
 
-    def _link(self, path: Path) -> str:
-        """Relative, so that it survives the folder being moved or sent as a whole."""
+    def _link(self, name: str) -> str:
         self.linked += 1
-        try:
-            return quote(os.fsencode(Path(os.path.relpath(path, self._folder)).as_posix()))
-        except ValueError:  # on another drive
-            return path.as_uri()
+        way = self._destination.way_to(name)
+        return Path(way).as_uri() if Path(way).is_absolute() else quote(os.fsencode(way))
 
     def _data(self, path: Path) -> str | None:
         if not 0 < path.stat().st_size <= self._room:

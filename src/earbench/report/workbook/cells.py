@@ -12,6 +12,7 @@ from earbench.model.text import printable
 from earbench.report.alignment import pieces
 from earbench.report.description import QUANTITIES, TONES, Column, Row
 from earbench.report.language import Language
+from earbench.report.write import Destination
 
 # Excel's limit, in UTF-16 units, less room to say what was cut.
 MOST_CHARACTERS = 32_767 - 67
@@ -22,7 +23,7 @@ STYLES: dict[str, dict[str, Any]] = {
     "heading": {"bold": True, "font_size": 12},
     "note": {"font_color": "#5A6675"},
     "caution": {"bold": True, "font_color": "#955600"},
-    "header": {"bold": True, "font_color": "#FFFFFF", "bg_color": "#2F4058", "text_wrap": True},
+    "header": {"bold": True, "font_color": "#FFFFFF", "bg_color": "#2F4058", "text_wrap": True, "valign": "top"},
     "good": {"bold": True, "font_color": "#17703F", "bg_color": "#E7F4EC"},
     "bad": {"bold": True, "font_color": "#B9261C", "bg_color": "#FCECEA"},
     "warn": {"bold": True, "font_color": "#955600", "bg_color": "#FDF3DF"},
@@ -33,12 +34,13 @@ STYLES: dict[str, dict[str, Any]] = {
 
 
 class Cells:
-    def __init__(self, book: Workbook, say: Language) -> None:
-        self._book, self.say = book, say
+    def __init__(self, book: Workbook, say: Language, destination: Destination) -> None:
+        self._book, self.say, self._destination = book, say, destination
         self.style = cache(self._style)
 
     def _style(self, name: str, number: str = "General", align: str = "") -> Format:
-        return self._book.add_format({**STYLES[name], "num_format": number, **({"align": align} if align else {})})
+        placed = {"align": align, "indent": int(align == "right")} if align else {}
+        return self._book.add_format({**STYLES[name], "num_format": number, **placed})
 
     def write(self, sheet: Worksheet, at: tuple[int, int], column: Column, row: Row, *, wrap: bool) -> None:
         if (value := row.get(column.name)) is None:
@@ -46,11 +48,14 @@ class Cells:
         plain = "wrapped" if wrap else ""
         if column.kind in QUANTITIES:
             if math.isfinite(value):
-                sheet.write_number(*at, value, self.style("", _number_format(column, row)))
+                shown = _number_format(column.kind_in(row), column.places(row), row.get(f"{column.name}_sign"))
+                sheet.write_number(*at, value, self.style("", shown, "right"))
         elif column.kind in ("expected", "heard"):
             self.marked(sheet, at, pieces(value, column.kind), plain)
         elif column.kind == "mark":
-            self.text(sheet, at, self.say.word(value), TONES.get(value, ""))
+            self.text(sheet, at, self.say.word(value), TONES.get(value, ""), "center")
+        elif column.kind == "audio":
+            self.text(sheet, at, self._destination.way_to(str(value)))
         elif is_number(value):
             sheet.write_number(*at, value, self.style("", align="left"))
         else:
@@ -66,11 +71,11 @@ class Cells:
         parts = self._fitted([(op, printable(text)) for op, text in parts if text])
         if len(parts) == 1:
             op, text = parts[0]
-            # XlsxWriter would copy such a string into the file as XML.
+            # XlsxWriter would copy such a string into the file as XML. As a rich string it needs three runs.
             if not (text.startswith("<r>") and text.endswith("</r>")):
                 sheet.write_string(*at, text, self.style(op or style, align=align))
                 return
-            parts = [(op, text[:1]), (op, text[1:])]
+            parts = [(op, text[0]), (op, text[1]), (op, text[2:])]
         if parts:
             runs = (run for op, text in parts for run in ((self.style(op), text) if op else (text,)))
             sheet.write_rich_string(*at, *runs, self.style(style, align=align))
@@ -102,8 +107,8 @@ def is_number(value: object) -> bool:
     return isinstance(value, int | float) and not isinstance(value, bool) and abs(value) < 1e15
 
 
-def _number_format(column: Column, row: Row) -> str:
-    kind, places, sign = column.kind_in(row), column.places(row), row.get(f"{column.name}_sign")
+@cache
+def _number_format(kind: str, places: int, sign: str | None) -> str:
     digits = "0" + f".{'0' * places}" * bool(places)
     body = {"rate": f"{digits}%", "change": f"{digits}%", "seconds": f'{digits}" s"'}.get(kind, f"#,##{digits}")
     prefix = f'"{sign} "' if sign else ""

@@ -1,6 +1,7 @@
 """Lays out the workbook's sheets."""
 
 import io
+import math
 import tempfile
 from collections.abc import Iterable
 from itertools import chain, islice
@@ -19,7 +20,9 @@ from earbench.report.write import Destination
 # Excel's limits, less the header and the notes below the table.
 MOST_ROWS, MOST_COLUMNS = 1_048_576 - 6, 16_384
 _OVERVIEW_ROWS, _MEASURED_ROWS = 10_000, 300
-_NARROWEST, _WIDEST, _LINE_POINTS = 9, 56, 15
+# In characters.
+_NARROWEST, _WIDEST, _PAGE_WIDTH = 9, 56, 190
+_LINE_POINTS = 15
 
 
 def render(report: Report, destination: Destination) -> bytes:
@@ -34,14 +37,14 @@ def render(report: Report, destination: Destination) -> bytes:
         }
         book = Workbook(content, options)
         book.set_properties({"title": report.title})
-        cells = Cells(book, say)
+        cells = Cells(book, say, destination)
         overview, sheets = arrange(report)
 
         def add_sheet(title: str) -> Worksheet:
             sheet = book.add_worksheet(sheet_name(title, list(book.sheetnames)))
             sheet.set_landscape()
             sheet.set_paper(9)  # A4
-            sheet.fit_to_pages(1, 0)
+            sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
             return sheet
 
         _overview(add_sheet(report.sections[0].title), cells, report, overview, sheets)
@@ -57,8 +60,10 @@ def render(report: Report, destination: Destination) -> bytes:
 def _overview(page: Worksheet, cells: Cells, report: Report, tables: list[Table], others: list[Sheet]) -> None:
     say, tone = report.say, TONES.get(report.standing, "heading")
     page.hide_gridlines(2)
-    page.set_column(0, 0, 40)
-    page.set_column(1, 12, 14)
+    page.fit_to_pages(1, 0)
+    page.set_column(0, 0, 42)
+    page.set_column(1, 7, 16)
+    page.set_column(8, 8, 32)
     page.set_row(0, 28)
     cells.text(page, (0, 0), report.title, "title")
     cells.text(page, (0, 1), report.subject, "note")
@@ -81,7 +86,14 @@ def _overview(page: Worksheet, cells: Cells, report: Report, tables: list[Table]
             if table is report.verdicts:  # the long texts take the wide first column and the last
                 columns.sort(key=lambda column: {"metric": 0, "criterion": 2}.get(column.name, 1))
             cells.text(page, (at, 0), table.title, "heading")
-            at = _grid(page, cells, at + 1, columns, sheet.rows(_OVERVIEW_ROWS), [False] * len(columns))
+            if table.is_strip:
+                row = next(table.first(1))
+                for place, column in enumerate(columns, at + 1):
+                    cells.text(page, (place, 0), column.title)
+                    cells.write(page, (place, 1), column, row, wrap=False)
+                at += 1 + len(columns)
+            else:
+                at = _grid(page, cells, at + 1, columns, sheet.rows(_OVERVIEW_ROWS), [False] * len(columns))
             at = _notes(page, cells, at, sheet, _OVERVIEW_ROWS) + 1
     for name, fact in report.facts.items():
         cells.text(page, (at, 0), name, "note")
@@ -97,16 +109,17 @@ def _table_sheet(page: Worksheet, cells: Cells, sheet: Sheet) -> None:
         return
     columns, rows = sheet.columns(say)[:MOST_COLUMNS], sheet.rows(MOST_ROWS)
     sample = list(islice(rows, _MEASURED_ROWS))
-    wraps = []
+    wraps, widths = [], []
     for place, column in enumerate(columns):
         longest = max((width(column.value(row, say)[: _WIDEST * 2]) for row in sample), default=0)
-        # A header may take two lines, and shares its cell with the filter's button.
+        # A long header takes two lines, which leaves a third for the filter's button.
         title = width(column.title)
-        wanted = max(_NARROWEST, longest + 2, (title if title <= 14 else title * 0.6) + 4)
-        page.set_column(place, place, min(wanted, _WIDEST))
+        widths.append(min(_WIDEST, max(_NARROWEST, longest + 4, (title if title <= 14 else title * 0.6) + 4)))
+        page.set_column(place, place, widths[-1])
         # Rows grow to show the marked texts whole, but not for what only repeats them.
-        wraps.append(column.kind in ("expected", "heard") and longest > _WIDEST)
-    page.set_row(0, 2 * _LINE_POINTS + 4)
+        wraps.append(column.kind in ("expected", "heard") and longest + 4 > _WIDEST)
+    page.set_row(0, (2 + any(width(column.title) > 14 for column in columns)) * _LINE_POINTS + 2)
+    page.fit_to_pages(math.ceil(sum(widths) / _PAGE_WIDTH), 0)
     end = _grid(page, cells, 0, columns, chain(sample, rows), wraps)
     page.autofilter(0, 0, end - 1, len(columns) - 1)
     page.freeze_panes(1, 2 if sheet.stacked else 1)
@@ -117,7 +130,8 @@ def _table_sheet(page: Worksheet, cells: Cells, sheet: Sheet) -> None:
 def _grid(page: Worksheet, cells: Cells, at: int, columns: list[Column], rows: Iterable[Row], wraps: list[bool]) -> int:
     """Writes a header and rows from row `at`, and gives the next free row."""
     for place, column in enumerate(columns):
-        cells.text(page, (at, place), column.title, "header", "center" if column.kind in QUANTITIES else "left")
+        align = "right" if column.kind in QUANTITIES else "center" if column.kind == "mark" else "left"
+        cells.text(page, (at, place), column.title, "header", align)
     for row in rows:
         at += 1
         for place, column in enumerate(columns):

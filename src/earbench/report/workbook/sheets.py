@@ -29,7 +29,7 @@ class Sheet(NamedTuple):
         for table in self.tables:
             place = 0
             for column in table.shown(Depth.WORKBOOK):
-                for one in (column, *_interval(column, table, say)):
+                for one in (_named_in_full(column, table), *_interval(column, table, say)):
                     same = [at for at, other in enumerate(found) if (other.name, other.kind) == (one.name, one.kind)]
                     if not same:
                         found.insert(place, one)
@@ -50,8 +50,15 @@ class Sheet(NamedTuple):
 
 def _interval(column: Column, table: Table, say: Language) -> Iterator[Column]:
     if column.kind in QUANTITIES and column.depth < Depth.WORKBOOK and f"{column.name}_low" in table.rows.columns:
-        yield Column(f"{column.name}_low", say("95% low", "95% 下限"), column.kind)
-        yield Column(f"{column.name}_high", say("95% high", "95% 上限"), column.kind)
+        for end, title in (("low", say("95% low", "95% 下限")), ("high", say("95% high", "95% 上限"))):
+            yield _named_in_full(Column(f"{column.name}_{end}", title, column.kind), table)
+
+
+def _named_in_full(column: Column, table: Table) -> Column:
+    """Where several metrics each have a limit or an interval, a header must say whose it is."""
+    ranged = [one for one in table.columns if f"{one.name}_low" in table.rows.columns or "." in one.name]
+    owner = next((one for one in ranged if column.name.startswith(f"{one.name}_")), None)
+    return column._replace(title=f"{owner.title} {column.title}") if owner and len(ranged) > 1 else column
 
 
 def arrange(report: Report) -> tuple[list[Table], list[Sheet]]:
