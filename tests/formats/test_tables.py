@@ -2,6 +2,7 @@ import datetime
 import gzip
 import json
 
+import openpyxl
 import polars as pl
 import pytest
 import xlsxwriter
@@ -48,12 +49,14 @@ def plain_sheet(_, sheet):
             'id\tref\thyp\tsnr_db\n007\t打开空调\t打开空条\t10\n008\tnull\tNA\t-5\n009\t"say ""on"", please"\t\t0\n',
         ),
         ("t.csv", CLEAN.replace("-5", "(5)") + "合计,,,5\n"),
+        ("t.csv", CHINESE.replace("\n007", "\nid,ref,hyp,snr\n一、开关机,,,\n007") + "合计,3,2,\n备注：无,,,\n"),
+        ("t.csv", CLEAN.encode("utf-16-le")),
         ("t.jsonl", JSONL + "\n"),
         ("t.jsonl", JSONL.replace('"hyp": ""', '"hyp": NaN')),
         ("t.jsonl.gz", gzip.compress(JSONL.encode())),
         ("t.json", "[\n" + ",".join(JSONL.splitlines()) + "]"),
     ],
-    ids=range(16),
+    ids=range(18),
 )
 def test_a_table_reads_the_same_however_it_was_saved(write, name, content):
     assert read(write(name, content)) == ROWS
@@ -91,6 +94,42 @@ def test_a_workbook_is_read_as_excel_shows_it(tmp_path):
         ("010", None, "1.50", None),
         ("011", None, "13800138000", None),
     ]
+
+
+@pytest.mark.parametrize(
+    ("value", "code", "expected"),
+    [
+        (datetime.date(2024, 3, 5), 58, "3月5日"),
+        (datetime.date(2024, 3, 5), 'yyyy"年"m"月"', "2024年3月"),
+        (datetime.time(19, 30), "h:mm AM/PM", "7:30 PM"),
+        (1.5, "# ?/?", "1 1/2"),
+        (-26, '0"度"', "-26度"),
+        (100, '"¥"#,##0_);[Red]\\("¥"#,##0\\)', "¥100"),
+        (1.256, "0.0", "1.256"),
+    ],
+)
+def test_number_formats(tmp_path, value, code, expected):
+    def fill(book, sheet):
+        sheet.write_column("A1", ["ref", "x"])
+        sheet.write("B1", "hyp")
+        sheet.write("B2", value, book.add_format({"num_format": code}))
+
+    assert read(workbook(tmp_path / "t.xlsx", fill), ["hyp"]) == [(expected,)]
+
+
+@pytest.mark.parametrize(("cell", "message"), [("#N/A", "#N/A"), ("=A2", "#UNCALCULATED")])
+def test_a_formula_with_no_value_is_not_an_empty_answer(tmp_path, cell, message):
+    book = openpyxl.Workbook()
+    for row in (["ref", "hyp"], ["x", cell]):
+        book.active.append(row)
+    book.save(tmp_path / "t.xlsx")
+    with pytest.raises(earbench.InputError, match=f"row 2: its hyp is {message}"):
+        read(tmp_path / "t.xlsx")
+
+
+@pytest.mark.parametrize(("text", "encoding"), [("請打開客廳的空調", "big5"), ("don’t set it to 20°C", "cp1252")])
+def test_other_editions_of_excel(write, text, encoding):
+    assert read(write("t.csv", "ref,hyp\n" + f"{text},x\n" * 3, encoding), ["ref"]) == [(text,)] * 3
 
 
 def test_two_sheets_of_data_need_a_choice(tmp_path):
@@ -145,6 +184,8 @@ def test_long_numbers_in_json_stay_whole(write):
             "a1,x,y\na2,x,y\na3,x,y\nid,ref,hyp\nz1,x,y\n",
             "row 4: the header is below rows that look like data",
         ),
+        ("t.csv", "序号,ref,hyp\n1,a,b\n2,,\n3,,\n4,,\n", "row 3: the last 3 rows have a number and nothing else"),
+        ("t.csv", "ref,hyp\na,#N/A\n", "row 2: its hyp is #N/A"),
         ("t.csv", "", "empty"),
         ("t.csv", "ref,hyp\n", "no rows"),
         ("t.csv", b"\xff\x00\x81\xff\xfe", "not text"),

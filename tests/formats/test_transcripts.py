@@ -93,6 +93,25 @@ def test_lines_that_may_or_may_not_have_ids_need_a_choice(write, cli):
     assert earbench.score(*files, format="kaldi").overall["ref_tokens"] == 3
 
 
+@pytest.mark.parametrize("text", ["10 minutes\n20 minutes\n", "Siri 打开空调\nAlexa 关闭空调\n"])
+def test_a_spoken_first_word_is_not_taken_for_an_id(write, cli, text):
+    assert "--format" in cli("score", write("ref.txt", text), write("hyp.txt", text)).message
+
+
+def test_lines_of_bare_numbers_are_speech_and_counted_ids_are_ids(write):
+    assert pairs(write("r.txt", "10086\n110\n"), write("h.txt", "10086\n119\n"))[1] == ("2", "110", "119")
+    assert pairs(write("r.txt", "1 on\n2 off\n"), write("h.txt", "2\n")) == [("1", "on", ""), ("2", "off", "")]
+
+
+def test_tables_whose_audio_disagrees_are_not_paired_by_number(write, cli):
+    files = (
+        write("r.csv", "序号,音频,文本\n1,a.wav,开\n2,b.wav,关\n"),
+        write("h.csv", "序号,音频,文本\n1,b.wav,关\n2,a.wav,开\n"),
+    )
+    assert "another row's audio" in cli("score", *files).message
+    assert cli("score", *files, "--column", "id=音频", "--json").json["overall"]["error_rate"] == 0
+
+
 def test_plain_lines_must_be_as_many(write, cli):
     assert "must agree" in cli("score", write("ref.txt", "开灯\n关灯\n"), write("hyp.txt", "开灯\n")).message
 
@@ -134,6 +153,8 @@ def test_a_nemo_manifest_with_predictions_is_a_table_or_the_hypotheses(write):
 def test_references_are_never_scored_as_their_own_hypotheses(write, cli):
     table = write("t.csv", "id,标注文本\nu1,开灯\n")
     assert "no hyp column" in cli("score", table, table).message
+    files = write("r.csv", "id,text\n1,on\n"), write("h.csv", "id,text,output\n1,on,off\n")
+    assert "--column hyp=output" in cli("score", *files).message
 
 
 def test_a_textgrid_label_may_hold_quotes_and_lines(write):
@@ -156,7 +177,7 @@ def test_a_short_textgrid_and_a_choice_of_tier(write, cli):
     )
     both = write("b.TextGrid", textgrid(words=[(0, 2, "关灯")], phones=[(0, 1, "g")]))
     assert "words, phones" in cli("score", short, both).message
-    assert pairs(short, both, tier="words") == [("a-1", "开灯", "关灯")]
+    assert pairs(short, both, tier="w,words") == [("a-1", "开灯", "关灯")]
     assert "damaged" in cli("score", short, write("c.TextGrid", textgrid(w=[(0, 1, "a")])[:-12])).message
 
 

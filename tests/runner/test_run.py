@@ -92,6 +92,13 @@ def test_every_fault_of_a_target_ends_only_its_own_trial(cases, cli, monkeypatch
     assert (overall["deletions"], overall["timeout_rate"], overall["response_s"]["n"]) == (10, 1 / 8, 4)
 
 
+def test_a_target_that_crashed_did_not_ignore_the_speech(cases, write):
+    cases(3)
+    run = earbench.run(write("cases.csv", "audio,ref\n0.wav,\n"), "python:engine:hear", "run")
+    score = earbench.score(run, require="false_acceptance_rate<=0")
+    assert (score.verdicts[0].outcome, score.overall["sentence_accuracy"]) == ("untested", 0)
+
+
 def test_the_run_folder_is_versioned_and_holds_no_score(cases):
     earbench.run(cases(1), "python:engine.py:hear", "run", timeout_s=20)
     header = json.loads(Path("run/run.json").read_text(encoding="utf-8"))

@@ -48,6 +48,14 @@ def test_many_slices_do_not_make_chance_significant():
     assert (change.p_value < 0.05, change.significant) == (True, False)
 
 
+def test_few_speakers_or_few_rows_do_not_let_a_regression_through():
+    speaker = [f"s{n // 100}" for n in range(200)]
+    worse = system([*range(20), *range(100, 160)])
+    assert earbench.compare(system((), speaker=speaker), worse, fail_on_regression=True).status == 1
+    few = earbench.compare(system((), total=5), system(range(5), total=5), fail_on_regression=True)
+    assert (few.status, few.overall.changes["sentence_error_rate"].interval[1]) == (3, 1)
+
+
 def test_a_change_in_one_speaker_of_four_is_not_shown_for_speakers_at_large():
     speaker = [f"s{n // 50}" for n in range(200)]
     assert earbench.compare(system(()), system(range(20))).overall.changes["error_rate"].significant

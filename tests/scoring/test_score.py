@@ -1,6 +1,7 @@
 import json
 from pathlib import Path
 
+import pandas as pd
 import polars as pl
 import pytest
 
@@ -62,6 +63,18 @@ def test_bare_strings_are_one_utterance_but_a_mistyped_file_is_not():
     assert (overall["n"], overall["ref_tokens"], overall["substitutions"]) == (1, 2, 1)
     with pytest.raises(earbench.InputError, match="no such file"):
         earbench.score("my ref.txt", "data/hyp")
+
+
+def test_pandas_data_pairs_by_its_index():
+    refs = pd.Series(["a", "b", "c"], ["u1", "u2", "u3"])
+    assert earbench.score(refs, pd.Series([pd.NA, "b", "a"], ["u3", "u2", "u1"], "string")).overall["deletions"] == 1
+    frame = pd.DataFrame({"ref": refs, "hyp": refs, "audio": Path("a.wav"), "band": pd.cut([1, 2, 7], [0, 5, 10])})
+    assert sliced("band", frame) == [("(0, 5]", 2), ("(5, 10]", 1)]
+
+
+def test_a_reference_that_is_only_digits_counts_in_the_language_of_its_set():
+    assert earbench.score(["50%", "go"], ["", ""]).details["ref_tokens"].to_list() == [2, 1]
+    assert earbench.score(["50%", "开"], ["", ""]).details["ref_tokens"].to_list() == [5, 1]
 
 
 def test_a_rate_with_no_denominator_is_null():
@@ -172,6 +185,13 @@ def test_an_input_is_never_written_over(write):
         ("要关灯", "action=要关灯", "不要关灯", ["action"]),
         ("from paris to rome", "from=paris, to=rome", "from rome to paris", ["from", "to"]),
         ("wake me at 7:45", "7:45", "wake me at quarter to eight", []),
+        ("七点叫我", "t=七点", "七点半叫我", ["t"]),
+        ("add two cups", "v=two", "add two and a half cups", ["v"]),
+        ("制冷26度", "温度:26,模式:制冷", "制热二十六度", ["模式"]),
+        ("制冷26度", "26，制冷", "制冷25度", ["26"]),
+        ("call bob at 5", "name1:bob time=5", "call bob at nine", ["time"]),
+        ("on June 6, 2031 pay 1,000", "date=June 6, 2031, sum=1,000", "on june sixth 2031 pay 100", ["sum"]),
+        ("调到26度", {"v": 26.0}, "调到二十六度", []),
         ("call my wife", "name=Anna", "call anna", []),
     ],
 )

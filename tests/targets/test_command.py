@@ -20,6 +20,7 @@ if path.stem == "fail":
     sys.exit("no licence")
 while path.stem == "flood":
     print("x" * 9999)
+subprocess.Popen([sys.executable, "-c", "import time; time.sleep(5)"])  # a helper left behind
 with wave.open(str(path)) as clip:
     sys.stdout.buffer.write(f"打开空调 {clip.getframerate()}\\r\\n{path.name}\\n".encode("gbk"))
 """

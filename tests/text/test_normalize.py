@@ -106,6 +106,11 @@ def test_a_wrong_number_costs_only_its_wrong_part(ref, hyp, expected):
     assert counts(ref, hyp) == expected
 
 
+def test_a_measure_said_digit_by_digit_is_right_only_where_the_reference_says_so():
+    assert counts("调到二六度", "调到26度")[0] == counts("罚七零零零万", "罚7000万")[0] == 0
+    assert counts("调到26度", "调到二六度")[0] == counts("wait 23 minutes", "wait two three minutes")[0] == 1
+
+
 pieces = st.sampled_from([*"0123456789-+.,:/%$~ {}@<>[]'万年元乾a\n\0", "°c", "th", " million", "00000", "\U000f0001"])
 junk = st.lists(pieces, max_size=12).map("".join)
 

@@ -2,10 +2,8 @@
 
 import os
 import re
-from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, cast
 
 import polars as pl
 
@@ -13,11 +11,11 @@ from earbench.api.arguments import PathLike, Source
 from earbench.formats import lines, tables
 from earbench.formats.cases import with_absolute_audio
 from earbench.formats.files import extension, read_utf8
+from earbench.formats.frames import as_frame
 from earbench.formats.header import ROW
 from earbench.formats.run_folder import RunFolder
 from earbench.formats.tables import Layout
 from earbench.formats.transcripts import Transcripts, from_table, read_transcripts
-from earbench.model.errors import InputError
 from earbench.scoring.pairs import FAULT, Pairs, pair_table, pair_transcripts, with_factors
 from earbench.scoring.trials import pair_run
 
@@ -62,15 +60,7 @@ def read_side(source: Source, layout: Layout, side: str) -> Transcripts:
         found = read_transcripts(Path(source), layout)
         return replace(found, table=with_absolute_audio(found.table, Path(source).parent))
     origin = f"the {side} data"
-    if not (hasattr(source, "columns") or (isinstance(source, list) and source and isinstance(source[0], Mapping))):
-        ids = {"id": [str(key) for key in source]} if isinstance(source, Mapping) else {}
-        texts = list(source.values() if isinstance(source, Mapping) else cast(Iterable[Any], source))
-        # pandas has NaN for an empty cell.
-        texts = [None if text != text else text for text in texts]
-        if odd := [text for text in texts if not isinstance(text, str | None)]:
-            raise InputError(f"{origin}: holds {type(odd[0]).__name__} where text was expected.")
-        source = pl.DataFrame({**ids, side: pl.Series(texts, dtype=pl.String)})
-    return from_table(tables.tidy(_frame(source, origin), layout, origin), origin, side)
+    return from_table(tables.tidy(as_frame(source, origin, side), layout, origin), origin, side)
 
 
 def read_systems(
@@ -126,27 +116,12 @@ def _read_meta(path: Path) -> pl.DataFrame:
 
 def _read_one(source: Source, layout: Layout) -> Pairs:
     if not isinstance(source, str | os.PathLike):
-        return pair_table(tables.tidy(_frame(source, "the table"), layout, "the table"), "the table")
+        return pair_table(tables.tidy(as_frame(source, "the table"), layout, "the table"), "the table")
     path = Path(source)
     if path.is_dir():
         return pair_run(RunFolder(path))
     pairs = pair_table(tables.read_table(path, layout), str(path))
     return replace(pairs, table=with_absolute_audio(pairs.table, path.parent))
-
-
-def _frame(data: Any, origin: str) -> pl.DataFrame:
-    if isinstance(data, pl.DataFrame):
-        return data
-    try:
-        # Through lists, a pandas frame needs no pyarrow.
-        if hasattr(data, "iloc"):
-            data = {
-                str(name): [None if gap else x for x, gap in zip(values.tolist(), values.isna(), strict=True)]
-                for name, values in data.items()
-            }
-        return pl.DataFrame(data, strict=False, infer_schema_length=None)
-    except (TypeError, ValueError, pl.exceptions.PolarsError):
-        raise InputError(f"{origin}: a {type(data).__name__} cannot be read as a table.") from None
 
 
 def _is_run(source: Source) -> bool:

@@ -13,8 +13,9 @@ from charset_normalizer import from_bytes
 from earbench.model.errors import InputError
 
 MAX_FILE_BYTES = 2 << 30
-# In order of trust: text in another encoding is hardly ever valid UTF-8, but the reverse is common.
-_ENCODINGS = ["utf_8", "utf_16", "gb18030"]
+# How much tidier than the others each reading must look. Text in another encoding is hardly ever valid
+# UTF-8, but the reverse is common.
+_HANDICAPS = {"utf_8": -100, "utf_16": -100, "gb18030": 0, "big5": 0.1, "cp1252": 0.1, "utf_16_le": 0.1}
 
 
 def read_bytes(path: Path) -> bytes:
@@ -42,9 +43,9 @@ def read_bytes(path: Path) -> bytes:
 def to_utf8(data: bytes, origin: object) -> bytes:
     """`data` as UTF-8 with no byte-order mark, which is what Polars reads."""
     # The high threshold keeps odd but valid text, such as a transcript full of tags.
-    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False)
-    match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
-    if match is None:
+    matches = from_bytes(data, cp_isolation=list(_HANDICAPS), threshold=100, preemptive_behaviour=False)
+    match = min(matches, key=lambda match: match.chaos + _HANDICAPS[match.encoding], default=None)
+    if match is None or (_HANDICAPS[match.encoding] > 0 and match.chaos > 0.1):
         raise InputError(f"{origin}: not text in UTF-8, GBK or UTF-16. Save it as UTF-8.")
     return (data if match.encoding == "utf_8" else str(match).encode()).removeprefix(codecs.BOM_UTF8)
 

@@ -37,5 +37,8 @@ def under_header(body: pl.DataFrame, header: Sequence[str], first_row: int) -> t
     empty = pl.all_horizontal(pl.col(kept).is_null())
     # Joining two exports, or printing by page, repeats the header.
     repeated = pl.all_horizontal(pl.col(column).eq_missing(names[column] or None) for column in kept)
+    # A header may be given again below, in another language or in more detail.
+    if len(body) and known_count([cell or "" for cell in body.row(0)], {}) >= max(2, len(kept) / 2):
+        body, first_row = body[1:], first_row + 1
     table = body.select(kept).with_row_index(ROW, first_row).filter(~empty & ~repeated)
     return table, [names[column] or f"column_{body.columns.index(column) + 1}" for column in kept]

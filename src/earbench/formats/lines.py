@@ -60,10 +60,12 @@ def starts_with_ids(sample: Sequence[str]) -> bool | None:
     def like_id(first: str, rest: str) -> bool:
         if chinese.search(first):  # 空调_001 is an id, but 调到26度 is a sentence
             return bool(rest and re.search(r"[0-9]$|[_-]|\.[a-z]\w\w+$", first))
-        return bool(
-            re.search(r"[0-9_/\\]|\.[a-z]\w\w+$", first) or chinese.match(rest) or re.fullmatch("[b-hj-z]", first, re.I)
-        )
+        if chinese.match(rest) and not re.fullmatch("[A-Z][A-Za-z]{2,}", first):  # but Siri may be spoken
+            return True
+        return bool(re.search(r"[0-9_/\\]|\.[a-z]\w\w+$", first) or re.fullmatch("[b-hj-z]", first, re.I))
 
+    if cut and all(re.fullmatch(r"[-+$¥]?[0-9][0-9.,:%]{0,30}", first) for first, _ in cut):
+        return _numbers_are_ids(cut)
     share = sum(like_id(*parts) for parts in cut) / max(len(cut), 1)
     firsts = [first for first, _ in cut]
     distinct = len(set(firsts)) == len(firsts)
@@ -74,3 +76,13 @@ def starts_with_ids(sample: Sequence[str]) -> bool | None:
     if share < 0.5 and (not distinct or not any(rest for _, rest in cut) or all(map(chinese.search, firsts))):
         return False
     return None
+
+
+def _numbers_are_ids(cut: list[list[str]]) -> bool | None:
+    """`1 hello` and `2 bye` have ids, but `10086` or `10 minutes` could be either."""
+    if not any(rest for _, rest in cut):
+        return None
+    numbers = {int(first) for first, _ in cut if first.isdigit()}
+    counting = any(number + 1 in numbers for number in numbers) or numbers in ({0}, {1})
+    padded = any(re.fullmatch("0[0-9]+|[0-9]{5,}", first) for first, _ in cut)
+    return counting or padded or None

@@ -48,7 +48,7 @@ def read_table(path: Path, layout: Layout) -> pl.DataFrame:
 
 def parse_table(data: bytes, path: Path, layout: Layout) -> pl.DataFrame:
     if extension(path) in (".jsonl", ".ndjson", ".json") or is_json(data):
-        return tidy(_flatten_cuts(parse_json(data, path)), layout, path)
+        return tidy(_flatten_cuts(parse_json(data, path), path), layout, path)
     table, headers = parse_delimited(data, path, layout.columns)
     return tidy(table, layout, path, headers)
 
@@ -65,16 +65,23 @@ def tidy(table: pl.DataFrame, layout: Layout, origin: object, headers: list[str]
     if ROW not in table.columns:
         table = table.with_row_index(ROW, 1)
     given = [name for name in table.columns if name != ROW]
-    names = columns.rename(headers or given, layout.columns, origin, layout.side)
+    names = columns.rename(headers or given, layout.columns, origin, "ref" if layout.side == "ref" else "text")
+    # Polars would take these names for patterns.
+    names = [f"{name} " if re.fullmatch(r"\*|\^.*\$", name) else name for name in names]
     table = pl.DataFrame([table[ROW], *(table[old].alias(new) for old, new in zip(given, names, strict=True))])
     return typed(table, origin)
 
 
-def _flatten_cuts(table: pl.DataFrame) -> pl.DataFrame:
+def _flatten_cuts(table: pl.DataFrame, origin: object) -> pl.DataFrame:
     """A lhotse cut keeps its text and its speaker in its supervisions."""
     match table.schema.get("supervisions"):
         case pl.List(inner=pl.Struct() as supervision) if "text" in (names := supervision.to_schema()):
-            each = {name: pl.col("supervisions").list.eval(pl.element().struct.field(name)) for name in names}
+            if "tracks" in table.columns:
+                raise InputError(f"{origin}: mixed cuts cannot be read. Give the manifest of supervisions instead.")
+            start = pl.element().struct.field("start") if "start" in names else pl.int_range(pl.element().len())
+            each = {
+                name: pl.col("supervisions").list.eval(pl.element().struct.field(name).sort_by(start)) for name in names
+            }
             about = {name: each[name].list.first() for name in ("speaker", "gender", "language") if name in each}
             return table.with_columns(text=each["text"].list.join(" "), **about).drop(pl.selectors.nested())
     return table

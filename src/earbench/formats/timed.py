@@ -8,6 +8,8 @@ import polars as pl
 from earbench.model.errors import InputError, unknown
 
 _SCHEMA = {"start_s": pl.Float64, "end_s": pl.Float64, "text": pl.String}
+# What forced aligners write between words.
+_PAUSES = ("", "sil", "sp", "spn", "<eps>")
 _LABEL = re.compile(r"(-?\d+(?:[.,]\d+)?)\t(-?\d+(?:[.,]\d+)?)(?:\t(.*))?")
 # Praat reads only the strings and the free-standing numbers. The long form's other words are comments.
 _VALUE = re.compile(r'"((?:[^"]|"")*+)"|![^\n]*|(?<![^\s=])(-?\d*\.?\d+(?:[eE][-+]?\d+)?)(?!\S)')
@@ -18,7 +20,7 @@ def is_textgrid(first_line: str) -> bool:
 
 
 def is_audacity(first_line: str) -> bool:
-    return bool(re.match(r"\d+[.,]\d+\t\d+[.,]\d+(\t|$)", first_line))
+    return bool(re.match(r"(?=[\d\t]*[.,]\d)\d+([.,]\d+)?\t\d+([.,]\d+)?(\t|$)", first_line))
 
 
 def parse_audacity(text: str, path: Path) -> pl.DataFrame:
@@ -40,17 +42,20 @@ def parse_textgrid(text: str, path: Path, tier: str | None) -> pl.DataFrame:
     try:
         for _ in range(int(next(values))):
             kind, name, _start, _end, size = (next(values) for _ in range(5))
+            tiers.setdefault(name, [])
             for _ in range(int(size)):
                 start = float(next(values))
                 end = float(next(values)) if kind == "IntervalTier" else start
-                if label := next(values).strip():
-                    tiers.setdefault(name, []).append((start, end, label))
+                if (label := next(values).strip()) not in _PAUSES:
+                    tiers[name].append((start, end, label))
         if next(values, None) is not None:
             raise ValueError
     except (StopIteration, RuntimeError, ValueError):
         raise InputError(f"{path}: a damaged TextGrid: its tiers do not hold as many labels as they say.") from None
-    if tier is None and len(tiers) > 1:
-        raise InputError(f"{path}: several tiers have labels ({', '.join(tiers)}). Choose one with --tier NAME.")
-    if tier is not None and tier not in tiers and len(tiers) > 1:
+    # The two sides may call their tiers differently, so several names can be given.
+    wanted = [name for name, labels in tiers.items() if (name in tier.split(",") if tier else labels)]
+    if tier and not wanted:
         raise InputError(f"{path}: {unknown('tier', tier, tiers)}")
-    return pl.DataFrame(tiers.get(tier or "") or next(iter(tiers.values()), []), schema=_SCHEMA, orient="row")
+    if not tier and len(wanted) > 1:
+        raise InputError(f"{path}: several tiers have labels ({', '.join(wanted)}). Choose one with --tier NAME.")
+    return pl.DataFrame([label for name in wanted for label in tiers[name]], schema=_SCHEMA, orient="row")

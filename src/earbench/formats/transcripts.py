@@ -62,11 +62,14 @@ def from_lines(text: pl.LazyFrame, origin: str, form: str, side: str) -> Transcr
 
 
 def from_table(table: pl.DataFrame, origin: str, side: str) -> Transcripts:
+    form = "table"
+    if side not in table.columns and "text" in table.columns:
+        table, form = table.rename({"text": side}), "plain text column"
     tables.require(table, origin, side)
     table = table.with_columns(pl.col(side).fill_null(""))
     if "id" in table.columns or tables.audio_ids(table) is not None:
-        return Transcripts(origin, tables.with_ids(table, origin), "id")
-    return Transcripts(origin, table, "position")
+        return Transcripts(origin, tables.with_ids(table, origin), "id", form)
+    return Transcripts(origin, table, "position", form)
 
 
 def _format_of(data: bytes, path: Path, layout: Layout) -> str:

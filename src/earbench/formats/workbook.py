@@ -1,6 +1,5 @@
 """Excel workbooks in, with each cell as Excel shows it: 007, 35% and 7:45, not 7, 0.35 and 0.3229."""
 
-import datetime
 import io
 import re
 import zipfile
@@ -11,12 +10,16 @@ from xml.etree import ElementTree
 import polars as pl
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
+from earbench.formats.excel_formats import BUILT_IN, shown
 from earbench.formats.files import MAX_FILE_BYTES, read_bytes
 from earbench.formats.header import SEARCH_ROWS, check_above, find_header, under_header
 from earbench.model.errors import InputError
 
-# Excel does not write out the formats that it has built in.
-_BUILT_IN = {"2": "0.00", "4": "#,##0.00", "9": "0%", "10": "0.00%", "21": "h:mm:ss"}
+_CELL = rb'<(?:\w+:)?c (?=[^>]*?\br="([A-Z]+)(\d+)")'
+_FAILED = re.compile(
+    _CELL + rb'(?:[^>]*?t="e"[^>]*>(?:<f[^>]*/>|<f[^>]*>[^<]*</f>)?<v>([^<]*)'
+    rb'|(?![^>]*t="str")[^>]*><f[^>]*>[^<]*</f>(?:<v ?/>|<v></v>)?</c>)'
+)
 
 
 def read_workbook(path: Path, mapping: Mapping[str, str], sheet: str | None) -> tuple[pl.DataFrame, list[str]]:
@@ -26,14 +29,20 @@ def read_workbook(path: Path, mapping: Mapping[str, str], sheet: str | None) -> 
         if sum(member.file_size for member in archive.infolist()) > MAX_FILE_BYTES:
             raise InputError(f"{path}: unpacks to more than the limit of {MAX_FILE_BYTES >> 30} GB.")
         chosen = _choose_sheet(CalamineWorkbook.from_filelike(io.BytesIO(data)), path, mapping, sheet)
-        formats = _number_formats(archive, chosen.name)
+        cells = _sheet_xml(archive, chosen.name)
+        formats = _number_formats(archive, cells)
     except (CalamineError, zipfile.BadZipFile, KeyError, ElementTree.ParseError):
         raise InputError(f"{path}: not an xlsx workbook, or one with a password. Save it again as xlsx.") from None
 
     rows = [
-        [cell if isinstance(cell, str) else _shown(cell, formats.get((r, c), "")) for c, cell in enumerate(row)]
+        [cell if isinstance(cell, str) else shown(cell, formats.get((r, c), "")) for c, cell in enumerate(row)]
         for r, row in enumerate(chosen.to_python(skip_empty_area=False))
     ]
+    # The workbook library gives a formula that failed, or was never worked out, as an empty cell.
+    for letters, number, error in _FAILED.findall(cells) if b"<f" in cells or b't="e"' in cells else ():
+        r, c = _place(letters, number)
+        if r < len(rows) and c < len(rows[r]):
+            rows[r][c] = error.decode() or "#UNCALCULATED"
     line, _ = find_header(rows, mapping)
     check_above(rows, line, path)
     for (top, left), (bottom, _) in chosen.merged_cell_ranges or []:
@@ -62,47 +71,30 @@ def _choose_sheet(book: CalamineWorkbook, path: Path, mapping: Mapping[str, str]
     return tables[0]
 
 
-def _number_formats(archive: zipfile.ZipFile, sheet: str) -> dict[tuple[int, int], str]:
+def _elements(archive: zipfile.ZipFile, member: str, query: str) -> list[ElementTree.Element]:
+    return ElementTree.fromstring(archive.read(f"xl/{member}")).findall(query)
+
+
+def _sheet_xml(archive: zipfile.ZipFile, sheet: str) -> bytes:
+    entry = next(e for e in _elements(archive, "workbook.xml", "{*}sheets/*") if e.get("name") == sheet)
+    link = next(value for key, value in entry.items() if key.endswith("}id"))
+    target = _elements(archive, "_rels/workbook.xml.rels", f"*[@Id='{link}']")[0].attrib["Target"]
+    return archive.read("xl/" + target.removeprefix("/xl/"))
+
+
+def _number_formats(archive: zipfile.ZipFile, cells: bytes) -> dict[tuple[int, int], str]:
     """The format of each cell whose format changes what it says. The workbook library does not give these."""
-
-    def elements(member: str, query: str) -> list[ElementTree.Element]:
-        return ElementTree.fromstring(archive.read(f"xl/{member}")).findall(query)
-
     if "xl/styles.xml" not in archive.namelist():
         return {}
-    codes = _BUILT_IN | {e.attrib["numFmtId"]: e.attrib["formatCode"] for e in elements("styles.xml", "{*}numFmts/*")}
-    styles = [codes.get(style.get("numFmtId", ""), "") for style in elements("styles.xml", "{*}cellXfs/*")]
-    if not any(styles):
-        return {}
-    entry = next(e for e in elements("workbook.xml", "{*}sheets/*") if e.get("name") == sheet)
-    link = next(value for key, value in entry.items() if key.endswith("}id"))
-    target = elements("_rels/workbook.xml.rels", f"*[@Id='{link}']")[0].attrib["Target"]
-    cells = re.findall(
-        rb'<(?:\w+:)?c (?=[^>]*?\br="([A-Z]+)(\d+)")[^>]*?\bs="(\d+)"',
-        archive.read("xl/" + target.removeprefix("/xl/")),
-    )
+    custom = _elements(archive, "styles.xml", "{*}numFmts/*")
+    codes = BUILT_IN | {element.attrib["numFmtId"]: element.attrib["formatCode"] for element in custom}
+    styles = [codes.get(style.get("numFmtId", ""), "") for style in _elements(archive, "styles.xml", "{*}cellXfs/*")]
     return {
-        (int(row) - 1, sum((letter - 64) * 26**power for power, letter in enumerate(letters[::-1])) - 1): code
-        for letters, row, style in cells
+        _place(letters, number): code
+        for letters, number, style in (re.findall(_CELL + rb'[^>]*?\bs="(\d+)"', cells) if any(styles) else ())
         if int(style) < len(styles) and (code := styles[int(style)])
     }
 
 
-def _shown(value: object, code: str) -> str:
-    if isinstance(value, bool):
-        return str(value).upper()
-    if isinstance(value, datetime.time):
-        return f"{value.hour}:{value:%M:%S}" if value.second or "s" in code else f"{value.hour}:{value:%M}"
-    if isinstance(value, datetime.date) and "月" in code:
-        parts = {"年": value.year, "月": value.month, "日": value.day}
-        return "".join(f"{number}{unit}" for unit, number in parts.items() if unit in code)
-    if not isinstance(value, int | float):
-        return str(value)
-    if re.fullmatch("00+", code) and value == int(value):
-        return f"{int(value):0{len(code)}}"
-    percent = "%" if code.endswith("%") else ""
-    value *= 100 if percent else 1
-    # Trailing zeros are shown, but a value is never rounded to its format.
-    if (decimals := re.search(r"\.(0+)", code)) and abs(round(value, len(decimals[1])) - value) < 1e-9:
-        return f"{value:.{len(decimals[1])}f}{percent}"
-    return (f"{value:.0f}" if value == int(value) else f"{value:.15g}") + percent
+def _place(letters: bytes, number: bytes) -> tuple[int, int]:
+    return int(number) - 1, sum((letter - 64) * 26**power for power, letter in enumerate(letters[::-1])) - 1

@@ -1,5 +1,6 @@
 """What changed between two systems on the same cases, and whether it is more than chance."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any
@@ -15,7 +16,7 @@ from earbench.scoring.score import Score
 from earbench.scoring.slices import slice_keys
 from earbench.scoring.summary import summarise
 from earbench.scoring.verdicts import rows_meeting
-from earbench.stats.paired import paired_difference
+from earbench.stats.paired import paired_difference, still_significant
 from earbench.text.compare import differences
 from earbench.text.normalize import Normalizer
 
@@ -42,6 +43,9 @@ class Change:
     # At 5%. Among slices this allows for how many were tested (Holm).
     significant: bool
     worse: bool
+    # Significantly worse on these rows, even if too few speakers show that it would be for speakers at large.
+    regressed: bool
+    p_value_by_row: float
     # The difference, exactly, and the size of its base.
     net: int
     base: int
@@ -200,16 +204,20 @@ def _group(table: pl.DataFrame, rates: list[Rate], by: dict[str, Any]) -> Group:
         if nb.sum() and (found := paired_difference(yb - ya, na, speakers)):
             a, b = float(ya.sum() / na.sum()), float(yb.sum() / nb.sum())
             worse = found.value < 0 if rate.higher_is_better else found.value > 0
+            # A share of the trials cannot change by more than all of them.
+            most = math.inf if rate.of == "tokens" else 1
             changes[rate.name] = Change(
                 a,
                 b,
                 found.value,
-                (found.low, found.high),
+                (max(found.low, -most), min(found.high, most)),
                 found.p_value,
-                found.p_value < 0.05,
-                worse,
-                int((yb - ya).sum()),
-                int(na.sum()),
+                significant=found.p_value < 0.05,
+                worse=worse,
+                regressed=worse and found.p_value_by_row < 0.05,
+                p_value_by_row=found.p_value_by_row,
+                net=int((yb - ya).sum()),
+                base=int(na.sum()),
             )
     before, after = table["right:a"], table["right:b"]
     return Group(
@@ -224,12 +232,9 @@ def _group(table: pl.DataFrame, rates: list[Rate], by: dict[str, Any]) -> Group:
 def _allowing_for_many(slices: list[Group]) -> tuple[Group, ...]:
     """Among twenty slices, one would pass for significant by chance."""
     for name in COMPARED:
-        tested = sorted(
-            (group for group in slices if name in group.changes),
-            key=lambda group: group.changes[name].p_value,
-        )
-        holds = True
-        for rank, group in enumerate(tested):
-            holds = holds and group.changes[name].p_value < 0.05 / (len(tested) - rank)
-            group.changes[name] = replace(group.changes[name], significant=holds)
+        tested = [group.changes for group in slices if name in group.changes]
+        at_large = still_significant([changes[name].p_value for changes in tested])
+        by_row = still_significant([changes[name].p_value_by_row for changes in tested])
+        for changes, significant, shown in zip(tested, at_large, by_row, strict=True):
+            changes[name] = replace(changes[name], significant=significant, regressed=changes[name].worse and shown)
     return tuple(slices)

@@ -64,8 +64,9 @@ STATISTICS = {"mean": None, "p50": 0.5, "p90": 0.9, "p99": 0.99, "max": 1.0}
 
 _TRIAL = col("outcome").is_not_null()
 _SILENT = col("ref_tokens") == 0
+_WORKING = (col("outcome") != "timeout") & (col("outcome") != "disconnected")
 # Many tools write no line for silence, so a missing hypothesis is right where none was expected.
-RIGHT = (col("errors") == 0) & (col("outcome") != "timeout") & (col("outcome") != "disconnected")
+RIGHT = (col("errors") == 0) & _WORKING
 _SAME_SYLLABLE = col("tone_errors") + col("homophone_errors")
 _MIXED = pl.sum_horizontal(col(f"{script}_tokens").sum() > 0 for script in ("han", "latin", "other_script")) > 1
 
@@ -108,7 +109,7 @@ METRICS: dict[str, Metric] = {
             "False acceptance rate",
             "误接受率",
             _SILENT & (col("insertions") > 0),
-            _SILENT,
+            _SILENT & _WORKING,
         ),
         _error_rate("han", "Error rate, Chinese", "中文字错误率", _MIXED),
         _error_rate("latin", "Error rate, Latin script", "英文词错误率", _MIXED),

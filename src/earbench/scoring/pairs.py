@@ -1,7 +1,7 @@
 """References beside their hypotheses. Runs and imported files meet here, and from here on share one path."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import polars as pl
@@ -44,14 +44,42 @@ def pair_transcripts(refs: Transcripts, hyps: Transcripts) -> Pairs:
         return Pairs(pair_by_time(refs.table, hyps.table, inputs), inputs)
     if refs.table.is_empty():
         raise InputError(f"{refs.origin}: there are no references.")
+    if "audio" in refs.table.columns and "audio" in hyps.table.columns:
+        hyps = replace(hyps, table=hyps.table.with_columns(__audio__="audio"))
+    extra: tuple[str, ...] = ()
     if "position" in (refs.keyed_by, hyps.keyed_by):
-        return Pairs(_by_position(refs, hyps), inputs)
-    ours, theirs = (
-        _whole_recordings(t.table, side) if t.keyed_by == "time" else t.table
-        for t, side in ((refs, "ref"), (hyps, "hyp"))
-    )
-    table, extra = _by_id(ours.drop(ROW, "hyp", strict=False), theirs, ignore_case="trn" in (refs.format, hyps.format))
-    return Pairs(table, inputs, extra)
+        table = _by_position(refs, hyps)
+    else:
+        ours, theirs = (
+            _whole_recordings(t.table, side) if t.keyed_by == "time" else t.table
+            for t, side in ((refs, "ref"), (hyps, "hyp"))
+        )
+        table, extra = _by_id(ours.drop(ROW, "hyp", strict=False), theirs, "trn" in (refs.format, hyps.format))
+    _check_pairing(table, refs, hyps)
+    return Pairs(table.drop("__audio__", strict=False), inputs, extra)
+
+
+def _check_pairing(table: pl.DataFrame, refs: Transcripts, hyps: Transcripts) -> None:
+    """Two ways in which files pair without complaint and give a wrong score."""
+    if "__audio__" in table.columns:
+        ours, theirs = (table.select(_bare(pl.col(name))).to_series() for name in ("audio", "__audio__"))
+        if len(odd := table.filter((ours != theirs) & theirs.is_in(ours.implode()))):
+            raise InputError(
+                f"{hyps.origin}: its row for '{odd['id'][0]}' has another row's audio in {refs.origin}."
+                " Pair them by the audio's name with --column id=audio."
+            )
+    texts = {name for name, dtype in hyps.table.schema.items() if dtype == pl.String}
+    spare = texts - {*refs.table.columns, "id", "hyp", "audio", "__audio__"}
+    if hyps.format == "plain text column" and spare and table["ref"].equals(table["hyp"]):
+        raise InputError(
+            f"{hyps.origin}: its text is a copy of the references. Name the column of hypotheses, such as"
+            f" --column hyp={min(spare)}."
+        )
+
+
+def _bare(name: pl.Expr) -> pl.Expr:
+    """An audio file's name, without its folder or its ending."""
+    return name.str.replace(r"^.*[/\\]", "").str.replace(r"(?i)\.(?:wav|flac|mp3|ogg|opus|m4a|pcm)$", "")
 
 
 def with_factors(table: pl.DataFrame, factors: pl.DataFrame, origin: object) -> pl.DataFrame:
@@ -70,6 +98,8 @@ def _settle(side: Transcripts, other: Transcripts, name: str) -> Transcripts:
     firsts = lines.parse_kaldi(side.table.lazy())["id"]
     if other.keyed_by == "id" and firsts.is_in(other.table["id"].implode()).any():
         return from_lines(side.table.lazy(), side.origin, "kaldi", name)
+    if other.keyed_by == "unsure" and not any(t.table["line"].str.contains(r"\s").any() for t in (side, other)):
+        return from_lines(side.table.lazy(), side.origin, "lines", name)  # nothing but a number on each line
     raise InputError(
         f"{side.origin}: cannot tell whether '{firsts[0][:40]}' is an id or a spoken word."
         " Add --format kaldi if each line starts with an id, or --format lines if it does not."
@@ -106,7 +136,9 @@ def _by_position(refs: Transcripts, hyps: Transcripts) -> pl.DataFrame:
             f"{refs.origin} has {len(refs.table):,} rows and {hyps.origin} has {len(hyps.table):,}."
             " With no ids they pair by position, so the counts must agree."
         )
-    table = ours.drop(ROW, "hyp", strict=False).with_columns(theirs["hyp"])
+    table = ours.drop(ROW, "hyp", strict=False).hstack(
+        theirs.select(pl.selectors.by_name("hyp", "__audio__", require_all=False))
+    )
     if "id" not in table.columns:
         table = table.with_columns(
             id=theirs["id"] if "id" in theirs.columns else pl.int_range(1, len(table) + 1).cast(pl.String)
@@ -122,7 +154,7 @@ def _by_id(refs: pl.DataFrame, hyps: pl.DataFrame, ignore_case: bool) -> tuple[p
     joined = _join(refs, hyps, key)
     if joined["__place__"].null_count() == len(refs):
         # One side may name the audio by its path, and the other by its bare name.
-        key = key.str.replace(r"^.*[/\\]", "").str.replace(r"(?i)\.(?:wav|flac|mp3|ogg|opus|m4a|pcm)$", "")
+        key = _bare(key)
         joined = _join(refs, hyps, key)
     found = pl.col("__place__").is_not_null()
     unused = pl.repeat(True, len(hyps), eager=True).scatter(joined["__place__"].drop_nulls(), False)

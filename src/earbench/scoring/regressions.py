@@ -1,6 +1,7 @@
 """Judges a comparison, so that it can fail a build."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 
 from earbench.criteria.judge import check_evidence, check_limit, verdict_of
@@ -10,6 +11,8 @@ from earbench.model.verdict import Verdict
 from earbench.scoring.comparison import COMPARED, COUNTS, Comparison, Group
 
 _GUARDED = ("error_rate", "sentence_error_rate")
+# On fewer rows, even a large regression may not be significant.
+_ROWS_NEEDED = 20
 
 
 def check_change_criteria(criteria: Sequence[Criterion], evidence: str) -> None:
@@ -40,13 +43,15 @@ def regression_verdicts(comparison: Comparison) -> list[Verdict]:
         label = ", ".join(f"{column}={value}" for column, value in group.by.items())
         for name in _GUARDED:
             title = f"no regression in {name}" + (f" [{label}]" if label else "")
-            if not (change := group.changes.get(name)):
-                verdicts += [] if group.by else [Verdict(title, "untested", None, f"{name}_change", "<=", 0)]
-            elif (failed := change.significant and change.worse) or not group.by:
-                verdicts.append(
-                    Verdict(
-                        title, "fail" if failed else "pass", change.difference, f"{name}_change", "<=", 0, change.base,
-                        change.interval, within_noise=change.worse and not failed, by=group.by,
-                    )
-                )  # fmt: skip
+            verdict = Verdict(title, "untested", None, f"{name}_change", "<=", 0, by=group.by)
+            if change := group.changes.get(name):
+                verdict = replace(verdict, value=change.difference, n=change.base, interval=change.interval)
+                if change.regressed:
+                    verdict = replace(verdict, outcome="fail")
+                elif change.worse and group.n < _ROWS_NEEDED:
+                    verdict = replace(verdict, outcome="inconclusive")
+                else:
+                    verdict = replace(verdict, outcome="pass", within_noise=change.worse)
+            if verdict.outcome == "fail" or not group.by:
+                verdicts.append(verdict)
     return verdicts

@@ -10,10 +10,9 @@ import polars as pl
 from earbench.scoring.metrics import RESERVED
 from earbench.scoring.pairs import FAULT
 from earbench.scoring.scripts import script_counts
-from earbench.scoring.terms import term_counts
 from earbench.text import tokens
 from earbench.text.compare import Differences, differences
-from earbench.text.normalize import Compared, Normalizer
+from earbench.text.normalize import Compared, Normalizer, for_references
 from earbench.text.pinyin import Pronouncer
 from earbench.text.rules import Rules
 from earbench.text.series import rewrite_where
@@ -45,6 +44,7 @@ def measure(pairs: pl.DataFrame, rules: Rules, *, counts_only: bool) -> Results:
     size = (pairs["ref"].str.len_bytes() + pairs["hyp"].str.len_bytes() + 16).cast(pl.Int64).cum_sum().to_numpy()
     cuts = sorted(set(np.searchsorted(size, np.arange(0, size[-1] if len(size) else 1, _BATCH_BYTES)).tolist()))
     batches = [pairs[start:stop] for start, stop in zip(cuts, [*cuts[1:], len(pairs)], strict=True)]
+    rules = for_references(rules, pairs["ref"])
     work = partial(_measure_batch, rules=rules, pronouncer=None if counts_only else Pronouncer(rules.dictionary))
     # Polars, NumPy and rapidfuzz all release the interpreter lock.
     with ThreadPoolExecutor(min(core_count(), 8)) as threads:
@@ -87,10 +87,13 @@ def _measure_batch(
     }
     counts = counts.with_columns(
         *(pl.Series(name, values, pl.Int32) for name, values in columns.items()),
-        *term_counts(pairs, texts, normalizer, pronouncer),
         ref_compared=texts.ref,
         hyp_compared=texts.hyp,
     )
+    if {"keywords", "fields"} & set(pairs.columns):
+        from earbench.scoring.terms import term_counts
+
+        counts = counts.with_columns(term_counts(pairs, texts, normalizer, pronouncer))
     return counts, found.edits.with_columns(pl.col("row") + pairs["row"][:1].sum())
 
 

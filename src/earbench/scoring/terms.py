@@ -12,63 +12,21 @@ from earbench.model.errors import InputError
 from earbench.text import tokens
 from earbench.text.compare import differences
 from earbench.text.normalize import Compared, Normalizer
+from earbench.text.numbers.english import cardinal, ordinal
 from earbench.text.pinyin import Pronouncer
 
 _NUMERALS = {
     *"零一二两三四五六七八九十百千万亿幺半负",
-    *[
-        "zero",
-        "one",
-        "two",
-        "three",
-        "four",
-        "five",
-        "six",
-        "seven",
-        "eight",
-        "nine",
-        "ten",
-        "eleven",
-        "twelve",
-        "thirteen",
-        "fourteen",
-        "fifteen",
-        "sixteen",
-    ],
-    *[
-        "seventeen",
-        "eighteen",
-        "nineteen",
-        "twenty",
-        "thirty",
-        "forty",
-        "fifty",
-        "sixty",
-        "seventy",
-        "eighty",
-        "ninety",
-        "hundred",
-        "thousand",
-    ],
-    *[
-        "million",
-        "billion",
-        "minus",
-        "negative",
-        "first",
-        "second",
-        "third",
-        "fourth",
-        "fifth",
-        "sixth",
-        "seventh",
-        "eighth",
-        "ninth",
-    ],
+    *(word for value in range(100) for word in f"{cardinal(value)[0]} {ordinal(value)[0]}".split()),
+    *("hundred", "thousand", "million", "billion", "half", "minus", "negative"),
 }
 # Joined to a number, these make it another: 零下六, 二十六点五.
 _NUMBER_PARTS = _NUMERALS | {"点", "下", "point"}
 _NEGATIONS = {*"不别没勿非未无莫", "not", "no", "don't", "never", "can't", "won't"}
+# A colon names a field too, but not the one in 7:45. A comma parts fields, but not in 1,000 or "June 6, 2031".
+_NAME = r"([^\W\d][\w ]{0,40}?) ?(?:[=＝]|(?<!\d)[:：]|[:：](?!\d))\s*"
+_FIELD = re.compile(rf"(?:{_NAME})?(.*)", re.DOTALL)
+_BETWEEN_FIELDS = re.compile(rf"[;；|\n，]|,\s*(?={_NAME.replace('(', '(?:', 1)})|(?<=\S)\s+(?=\w+=)")
 
 
 @dataclass
@@ -85,8 +43,6 @@ def term_counts(
     pairs: pl.DataFrame, texts: Compared, normalizer: Normalizer, pronouncer: Pronouncer
 ) -> list[pl.Series]:
     """The columns for `keywords` and `fields`, where the pairs have them. They count in the default unit."""
-    if not {"keywords", "fields"} & set(pairs.columns):
-        return []
     rows = [
         _Row(*pair)
         for pair in zip(*(tokens.split(side, "mixed").to_list() for side in (texts.ref, texts.hyp)), strict=True)
@@ -167,7 +123,9 @@ def _heard(row: _Row, value: _Phrases) -> bool:
 
     def intact(span: range) -> bool:
         before = [row.hyp[place] for place, at in row.inserted.items() if at == span.start]
-        if row.missed.intersection(span) or _NEGATIONS.intersection(before):
+        after = [row.hyp[place] for place, at in row.inserted.items() if at == span.stop]
+        grown = _NUMERALS.intersection(row.ref[span.start : span.stop]) and _NUMERALS.intersection(after[:3])
+        if row.missed.intersection(span) or _NEGATIONS.intersection(before) or grown:
             return False
         words = row.ref[span.start : span.stop]
         return any(
@@ -205,12 +163,7 @@ def _fields(cell: Any, case: str) -> list[tuple[str, str]]:
                 f"case '{case}': its fields are not valid JSON. Or write: date=June six; name=张三"
             ) from None
     if isinstance(cell, dict):
-        return [(name, str(value)) for name, value in cell.items() if value not in (None, "")]
-    entries = (
-        cell
-        if isinstance(cell, list)
-        else re.split(r"[;；|\n]|[,，](?=\s*\w+\s*[=＝：])", "" if cell is None else str(cell))
-    )
-    # A colon names a field too, but not the one in 7:45.
-    parts = [re.split(r"[=＝]|(?<![0-9])[:：]", str(entry), maxsplit=1) for entry in entries if str(entry).strip()]
-    return [(part[0].strip(), part[-1].strip()) for part in parts if part[-1].strip()]
+        return [(name, str(value).removesuffix(".0")) for name, value in cell.items() if value not in (None, "")]
+    entries = cell if isinstance(cell, list) else _BETWEEN_FIELDS.split("" if cell is None else str(cell))
+    named = (_FIELD.fullmatch(str(entry).strip()) for entry in entries)
+    return [(found[1] or found[2], found[2]) for found in named if found and found[2]]

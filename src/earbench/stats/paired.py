@@ -19,6 +19,8 @@ class Difference:
     low: float
     high: float
     p_value: float
+    # Whether it is real for these very speakers, whatever it may be for others.
+    p_value_by_row: float
 
 
 def paired_difference(
@@ -36,13 +38,23 @@ def paired_difference(
     residuals = changes - value * base
     # One imagined error each way keeps the interval open when no row changed.
     half = _half_width(residuals, 2) / total
-    p_value = _sign_flip_p(changes)
+    p_value = by_row = _sign_flip_p(changes)
     if speakers is not None and len(present := np.unique(speakers)) > 1:
         spread = _half_width(np.bincount(speakers, residuals)[present], 0) / total
         half = max(half, spread)
         if spread:
             p_value = max(p_value, two_sided_p(value / spread * t95(len(present) - 1), len(present) - 1))
-    return Difference(value, value - half, value + half, p_value)
+    return Difference(value, value - half, value + half, p_value, by_row)
+
+
+def still_significant(p_values: list[float]) -> list[bool]:
+    """Holm's correction, at 5%."""
+    significant = [False] * len(p_values)
+    for rank, place in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
+        if p_values[place] >= 0.05 / (len(p_values) - rank):
+            break
+        significant[place] = True
+    return significant
 
 
 def _half_width(residuals: Floats, imagined: float) -> float:

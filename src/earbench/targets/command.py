@@ -5,9 +5,12 @@ import shlex
 import shutil
 import subprocess
 import tempfile
+import threading
+import time
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from earbench.formats.files import to_utf8
 from earbench.formats.sound import write_wav
@@ -16,6 +19,7 @@ from earbench.model.records import Clip, Event
 from earbench.targets.base import Clock, Listener, transcript
 
 MAX_OUTPUT_BYTES = 4 << 20
+_MAX_LOG_BYTES = 1 << 30
 
 
 class Command:
@@ -38,16 +42,21 @@ class Command:
         return self._listen
 
     def _listen(self, clip: Clip, clock: Clock) -> list[Event]:
-        with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as log:
+        with (
+            tempfile.TemporaryDirectory() as folder,
+            tempfile.TemporaryFile() as printed,
+            tempfile.TemporaryFile() as log,
+        ):
             # The name may end up inside `sh -c '…'`, so it keeps only characters that mean nothing there.
             path = Path(folder, "".join(c if c.isalnum() or c in "-." else "_" for c in clip.name) + ".wav")
             write_wav(clip, path)
             words = [word.replace("{audio}", str(path)) for word in self._words]
-            with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=log) as process:
-                output = process.stdout.read(MAX_OUTPUT_BYTES + 1) if process.stdout else b""
-                if len(output) > MAX_OUTPUT_BYTES:
-                    process.kill()
-                    raise TargetError(f"it printed more than the limit of {MAX_OUTPUT_BYTES >> 20} MB")
+            # A file, not a pipe: a helper that the program leaves running would hold a pipe open.
+            with subprocess.Popen(words, stdout=printed, stderr=log) as process:
+                threading.Thread(target=_stop_flood, args=(process, printed, log), daemon=True).start()
+            printed.seek(0)
+            if len(output := printed.read(MAX_OUTPUT_BYTES + 1)) > MAX_OUTPUT_BYTES:
+                raise TargetError(f"it printed more than the limit of {MAX_OUTPUT_BYTES >> 20} MB")
             if process.returncode:
                 log.seek(max(0, log.tell() - 4096))
                 last_words = log.read().decode(errors="replace").strip().splitlines()[-1:]
@@ -56,6 +65,14 @@ class Command:
             return transcript(" ".join(to_utf8(output, "its output").decode().split()), clock)
         except InputError:
             raise TargetError("it printed something that is not text") from None
+
+
+def _stop_flood(process: subprocess.Popen[bytes], printed: IO[bytes], log: IO[bytes]) -> None:
+    with suppress(OSError, ValueError):  # the trial is over, and the files are closed
+        while process.returncode is None:
+            if os.fstat(printed.fileno()).st_size > MAX_OUTPUT_BYTES or os.fstat(log.fileno()).st_size > _MAX_LOG_BYTES:
+                process.kill()
+            time.sleep(0.05)
 
 
 def _split(line: str) -> list[str]:

@@ -1,7 +1,7 @@
 """Takes references and hypotheses as they were written to the texts that are compared."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import polars as pl
 
@@ -15,8 +15,15 @@ from earbench.text.tokens import HAN
 
 # sclite's `{ a / b }`, where `@` is nothing. Braces with no slash, or round a fraction, are punctuation.
 _ALTERNATIVES = r"\{([^{}]*(?:[^0-9{}]/|/[^0-9{}])[^{}]*)\}"
-_SPELLINGS = r"[+×÷=&@≤≥^]|[a-z]\.[a-z]|\p{L}-\p{L}"
+_SPELLINGS = r"[+×÷=&@≤≥^]|[a-z][./][a-z]|\p{L}-\p{L}|[#*] ?(?:号?键|key|button)|-[一二两三四五六七八九十]"
 _ENGLISH = "[A-Za-zＡ-Ｚａ-ｚ]"
+
+
+def for_references(rules: Rules, refs: pl.Series) -> Rules:
+    """The rules, told whether this whole set is in English."""
+    if rules.normalize != "default":
+        return rules
+    return replace(rules, english=bool(refs.str.contains(_ENGLISH).any() and not refs.str.contains(f"[{HAN}]").any()))
 
 
 @dataclass(frozen=True)
@@ -40,7 +47,7 @@ class Normalizer:
     def compare(self, refs: pl.Series, hyps: pl.Series) -> Compared:
         """Normalises both sides, and settles their choices against each other."""
         differs = refs != hyps
-        ref = self.marked(refs, refs, hyps)
+        ref = self.marked(refs, refs, hyps, is_reference=True)
         hyp = rewrite_where(
             ref,
             differs,
@@ -71,7 +78,7 @@ class Normalizer:
         marked = self.marked(texts, texts, texts if others is None else others)
         return [self._choices.every_reading(text) for text in marked]
 
-    def marked(self, texts: pl.Series, refs: pl.Series, hyps: pl.Series) -> pl.Series:
+    def marked(self, texts: pl.Series, refs: pl.Series, hyps: pl.Series, *, is_reference: bool = False) -> pl.Series:
         """Normalised texts with placeholders for their choices. The pair tells which languages are in play."""
         rules = self._rules
         # A placeholder must be one of ours.
@@ -84,7 +91,7 @@ class Normalizer:
         if self._equivalents:
             texts = self._equivalents.mark(texts)
         if rules.normalize == "default":
-            texts = surface.close_up(surface.strip_punctuation(self._mark_numbers(texts, refs, hyps)))
+            texts = surface.close_up(surface.strip_punctuation(self._mark_numbers(texts, refs, hyps, is_reference)))
         if "fillers" in rules.ignore:
             texts = surface.drop_fillers(texts)
         if "erhua" in rules.ignore:
@@ -102,7 +109,7 @@ class Normalizer:
 
         return PRESETS[self._rules.normalize](texts, refs.str.contains(f"[{HAN}]"))
 
-    def _mark_numbers(self, texts: pl.Series, refs: pl.Series, hyps: pl.Series) -> pl.Series:
+    def _mark_numbers(self, texts: pl.Series, refs: pl.Series, hyps: pl.Series, is_reference: bool) -> pl.Series:
         digits, spellings = texts.str.contains("[0-9]"), texts.str.contains(_SPELLINGS)
         if not (needed := digits | spellings).any():
             return texts
@@ -112,12 +119,17 @@ class Normalizer:
         def mark(text: str, has_digits: bool, has_spellings: bool, usual: bool, other: bool) -> str:
             tongues = (usual, not usual) if other else (usual,)
             if has_digits:
-                text = mark_numbers(mark_operators(text, self._choices, tongues), self._choices, tongues)
+                text = mark_numbers(
+                    mark_operators(text, self._choices, tongues), self._choices, tongues, is_reference=is_reference
+                )
             return mark_spellings(text, self._choices, tongues) if has_spellings else text
 
-        # The reference alone decides the usual language, which is Mandarin unless it has only Latin words.
+        # The reference decides the usual language. One with no words leaves that to the rest of its set,
+        # and its hypothesis to its own words.
         ref, hyp = refs.filter(needed), hyps.filter(needed)
-        mandarin = ref.str.contains(f"[{HAN}]") | ~ref.str.contains(_ENGLISH)
+        mandarin = pl.repeat(not self._rules.english, len(ref), eager=True)
+        for side in (ref,) if is_reference else (hyp, ref):
+            mandarin = side.str.contains(f"[{HAN}]") | (mandarin & ~side.str.contains(_ENGLISH))
         english_too = ref.str.contains(_ENGLISH) | hyp.str.contains(_ENGLISH)
         other = english_too.zip_with(mandarin, hyp.str.contains(f"[{HAN}]"))
         columns = (texts.filter(needed), digits.filter(needed), spellings.filter(needed), mandarin, other)

@@ -21,6 +21,8 @@ class Rules:
     equivalents: tuple[tuple[str, ...], ...] = ()
     # The user's readings, as `pinyin.parse_dictionary` gives them.
     dictionary: dict[str, list[list[str]]] | None = None
+    # How a reference that is only digits is counted: as English if its set has no Chinese, else as Mandarin.
+    english: bool = False
 
     def __post_init__(self) -> None:
         for what, names, known in (

@@ -12,22 +12,23 @@ _EVENTS_EN = (
     "laugh(?:s|ter|ing)?|noise|music|cough(?:s|ing)?|applause|inaudible|unintelligible|silence|sighs?|breath(?:ing)?"
     "|crosstalk|background noise|blank_audio"
 )
-_EVENTS_ZH = (
-    "笑[声聲]?|噪[音声聲]|[杂雜]音|音[乐樂]|咳嗽[声聲]?|掌[声聲]|鼓掌|[静靜]音|[听聽]不清|呼吸[声聲]?|[叹嘆][气氣]"
-)
+_EVENTS_ZH = "笑[声聲]?|噪[音声聲]|[杂雜]音|咳嗽[声聲]?|掌[声聲]|鼓掌|[听聽]不清|呼吸[声聲]?|[叹嘆][气氣]"
+# In 【】 these are more often the name of a button or a mode.
+_ALSO_SETTINGS = "音[乐樂]|[静靜]音"
 # Brackets round other Chinese words mark a title, whose words were spoken.
 _NOTE = (
-    rf"[{HAN}]{{0,6}}(?:{_EVENTS_ZH}|[声聲音]|[喷噴]嚏|哈欠|哭|停[顿頓]|沉默|[无無]效|未知|不清楚?|模糊|重[叠疊]|[语語][气氣][词詞]"
+    rf"[{HAN}]{{0,6}}(?:{_EVENTS_ZH}|{_ALSO_SETTINGS}|[声聲音]|[喷噴]嚏|哈欠|哭|停[顿頓]|沉默|[无無]效|未知|不清楚?|模糊|重[叠疊]|[语語][气氣][词詞]"
     rf"|背景|干[扰擾]|清嗓子?|喘[气氣]|吸[气氣]|方言|外[语語])[{HAN}]{{0,2}}"
 )
 _TAGS = "|".join(
     [
         r"<\|[^|<>]{0,40}\|>",
         r"</?[a-z_][a-z0-9_:=/-]{0,30}(?: [a-z_]{1,15}){0,3}\s?/?>",
-        r"\[ ?(?:/?[a-z_][a-z0-9_:/-]{0,30}(?: [a-z0-9_]{1,15}){0,3}|[*+#]+|[\d:.]+ *--> *[\d:.]+) ?\]",
-        rf"[\[<【] ?{_NOTE} ?[\]>】]",
-        rf"[({{*【](?:{_EVENTS_EN}|{_EVENTS_ZH})[)}}*】]",
-        r"\+\+[a-z_]+\+\+|%hesitation",
+        r"\[ ?(?:/?[a-z_][a-z0-9_:/-]{0,30}(?: [a-z0-9_:]{1,15}){0,3}|[*+#]+|[\d:.]+ *--> *[\d:.]+) ?\]",
+        rf"[\[<] ?{_NOTE} ?[\]>]",
+        rf"[({{*](?:(?:[a-z]+ ){{0,2}}(?:{_EVENTS_EN})|{_EVENTS_ZH}|{_ALSO_SETTINGS})[)}}*]",
+        rf"【(?:{_EVENTS_EN}|{_EVENTS_ZH})】",
+        r"\+\+[a-z_]+\+\+|%hesitation|(?:^| )!sil(?: |$)",
     ]
 )
 _INVISIBLE = r"\x1b\[[0-9;]*[A-Za-z]|[\p{Cf}\p{Default_Ignorable_Code_Point}\x{20e3}[\p{Cc}--\s]]"
@@ -82,7 +83,7 @@ def fold(texts: pl.Series) -> pl.Series:
 def _fold(texts: pl.Series) -> pl.Series:
     texts = rewrite_matching(texts, "[^ -~\u4e00-\u9fff。、]", _fold_unicode).str.to_lowercase()
     texts = rewrite_matching(texts, "[^ -~\u4e00-\u9fff。、]", lambda some: some.str.replace_many(_SAME))
-    return rewrite_matching(texts, r"[<\[({*+%【]", lambda some: some.str.replace_all(_TAGS, " "))
+    return rewrite_matching(texts, r"[<\[({*+%【!]", lambda some: some.str.replace_all(_TAGS, " "))
 
 
 def _fold_unicode(texts: pl.Series) -> pl.Series:

@@ -15,9 +15,10 @@ if TYPE_CHECKING:
     from opencc import OpenCC
 
 # OpenCC's general table leaves these regional and variant forms alone.
-_REGIONAL = str.maketrans("妳牠祂馀", "你它他余")
+_REGIONAL = str.maketrans("妳牠祂馀衞", "你它他余卫")
 # Each of these is also a simplified character in its own right. Outside a known word it may be either.
 _EITHER = {old: Choice((new, old)) for old, new in zip("乾著藉瞭徵", "干着借了征", strict=True)}
+_EITHER["帳"] = Choice(("帐", "账"))  # 蚊帐, but 账号
 _ZHU = "著[名作称述者书录]|[显名原土巨编论专卓昭译合拙遗]著"
 _DOUBTFUL = re.compile(f"{_ZHU}|[{''.join(_EITHER)}]")
 
@@ -31,12 +32,15 @@ def _converter() -> "OpenCC":
 
 @cache
 def _is_traditional(character: str) -> bool:
-    return character in _EITHER or _converter().convert(character).translate(_REGIONAL) != character
+    return (
+        character in _EITHER or character == "覆" or _converter().convert(character).translate(_REGIONAL) != character
+    )
 
 
 def simplify(texts: pl.Series, choices: Choices) -> pl.Series:
     def convert(text: str) -> str:
-        simple: str = _converter().convert(text).translate(_REGIONAL).replace("甚么", "什么")
+        simple: str = _converter().convert(text).translate(_REGIONAL)
+        simple = re.sub("(?<=[回答重反])覆(?!盖)", "复", simple).replace("甚么", "什么")
         if len(simple) != len(text):
             return simple
         characters = list(simple)

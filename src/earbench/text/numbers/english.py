@@ -5,26 +5,8 @@ import re
 from earbench.text.numbers.written import Amount, Context, Readings, said, spelt_out
 
 _SMALL = [
-    "zero",
-    "one",
-    "two",
-    "three",
-    "four",
-    "five",
-    "six",
-    "seven",
-    "eight",
-    "nine",
-    "ten",
-    "eleven",
-    "twelve",
-    "thirteen",
-    "fourteen",
-    "fifteen",
-    "sixteen",
-    "seventeen",
-    "eighteen",
-    "nineteen",
+    *("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"),
+    *("eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen"),
 ]
 _TENS = ["", "", "twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"]
 _ZEROS = {"trillion": 12, "billion": 9, "million": 6, "thousand": 3, "hundred": 2}
@@ -34,18 +16,8 @@ _ORDINALS = {
 }  # fmt: skip
 _NAMES = {str(value): [_SMALL[value]] for value in range(10)} | {"0": ["zero", "oh", "o"]}
 MONTHS = [
-    "january",
-    "february",
-    "march",
-    "april",
-    "may",
-    "june",
-    "july",
-    "august",
-    "september",
-    "october",
-    "november",
-    "december",
+    *("january", "february", "march", "april", "may", "june"),
+    *("july", "august", "september", "october", "november", "december"),
 ]
 # One, several, and the same for the hundredth part.
 _CURRENCIES = {
@@ -81,6 +53,10 @@ WORDS = {
     "≤": ["at most", "less than or equal to"],
     "≥": ["at least", "greater than or equal to"],
     "#": ["number", "hash", "pound"],
+    "*": ["star", "asterisk"],
+    "no.": ["number", "no"],
+    "per": ["per", "", "a", "an"],
+    "below": ["minus"],
     "^2": ["squared"],
     "^3": ["cubed"],
 }
@@ -156,7 +132,7 @@ def _whole(amount: Amount, context: Context) -> Readings:
         return digits(amount.whole) + readings
     if bare and value <= 31 and (context.before in MONTHS or context.after in MONTHS):
         readings += said(["", "the"], ordinal(value), ["", "of"] if context.after in MONTHS else "")
-    return readings + _in_pairs(value) + digits(amount.whole)
+    return readings + _in_pairs(value) + (digits(amount.whole) if context.may_be_spelt else [])
 
 
 def _number(amount: Amount, context: Context) -> Readings:
@@ -247,4 +223,6 @@ def fraction(whole: str, top: str, bottom: str) -> Readings:
     part = said(_plain(int(top)) if many else ["one", "a", "an"], names)
     if whole:
         return said(_plain(int(whole)), "and", part)
-    return part + (names if not many and bottom in "24" else [])
+    return part + (
+        names + said([*names, *part], ["a", "an", "of a", "of an"]) if not many and bottom in ("2", "4") else []
+    )

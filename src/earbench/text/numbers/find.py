@@ -1,33 +1,13 @@
 """Finds the written numbers in folded text, and makes a choice of each."""
 
 import re
-from collections.abc import Callable
-from dataclasses import replace
-from functools import lru_cache
-from typing import cast
 
-from earbench.text.choices import Choice, Choices
-from earbench.text.numbers import english, mandarin
+from earbench.text.choices import Choices
+from earbench.text.numbers import english
+from earbench.text.numbers.read import AMOUNT, CLOCK, DATE, FLAGS, FRACTION, Tongues, number_choice, word_choice
 from earbench.text.numbers.units import UNIT, unit_choice
-from earbench.text.numbers.written import MAX_DIGITS, Amount, Context, Language, Readings, said
+from earbench.text.numbers.written import Context
 from earbench.text.tokens import HAN
-
-# The languages to read in, by whether each is Mandarin. The first gives the usual reading.
-Tongues = tuple[bool, ...]
-_LANGUAGES = {True: cast(Language, mandarin), False: cast(Language, english)}
-
-_AMOUNT = r"""
-    (?P<sign>(?<![0-9a-z%°-])[-+±](?=[$¥€£]?\.?\d))?
-    (?:(?P<currency>[$¥€£])\ ?(?P<inner_sign>-)?)?
-    (?:(?P<whole>[1-9]\d{0,2}(?:,\d{3})+(?!\d)|\d+)|(?<![a-z0-9.])(?=\.\d))(?:\.(?P<decimals>\d+))?
-    (?:\ ?(?P<scale>万亿|[万亿]|(?:thousand|[mb]illion|trillion)\b)|(?(currency)(?P<short_scale>k|m|bn?)\b|(?!)))?
-    (?:\ ?(?P<mark>[%‰]|°\ ?[cf](?![a-z])|°|[$¥€£](?!\ ?\d))|(?P<ordinal>st|nd|rd|th)\b|(?<=0)'?(?P<plural>s)\b
-      |(?(decimals)\ ?(?P<unit>[元块米度斤])|(?!)))?
-"""
-_CLOCK = r"\d{1,2}:[0-5]\d(?::[0-5]\d)?(?!\d|:\d|\.\d)"
-_FRACTION = r"(?:(?P<units>\d{1,3})\ +(?=[1-7]/[2-8](?!\d)))?(?P<top>\d{1,6})/(?P<bottom>\d{1,6})(?![./]?\d)"
-_DATE = r"(?:[12]\d{3}(?P<step>[-/.])(?:0?[1-9]|1[0-2])(?P=step)[0-3]?\d|\d\d?/\d\d?/[12]\d{3})(?![-/.]?\d)"
-_FLAGS = re.VERBOSE | re.ASCII
 
 
 def _renamed(pattern: str, suffix: str) -> str:
@@ -36,186 +16,54 @@ def _renamed(pattern: str, suffix: str) -> str:
 
 
 def _term(suffix: str) -> str:
-    return _renamed(f"(?:{_CLOCK}|{_FRACTION}|{_AMOUNT})", suffix)
+    return _renamed(f"(?:{CLOCK}|{FRACTION}|{AMOUNT})", suffix)
 
 
 _EXPRESSION = re.compile(
     rf"""(?=[-+±$¥€£.\d])(?:
-        (?P<date>{_DATE})
+        (?P<date>{DATE})
       | (?P<chain>\d+(?P<link>[-./])\d+(?:(?P=link)\d+)+(?![.:]\d))
-      | (?P<ratio>(?!{_CLOCK})\d+(?:\.\d+)?(?::\d+(?:\.\d+)?)+)
+      | (?P<ratio>(?!{CLOCK})\d+(?:\.\d+)?(?::\d+(?:\.\d+)?)+)
       | (?P<first>{_term("1")})(?:(?:\ [-~]\ |\ ?~\ ?|--?(?=\d)|-)(?P<last>-?{_term("2")}))?
     )(?:\ ?(?P<symbol>{UNIT})(?![a-z0-9^']))?""",
-    _FLAGS,
+    FLAGS,
 )
-_AMOUNT_ALONE, _CLOCK_ALONE, _FRACTION_ALONE = (re.compile(term, _FLAGS) for term in (_AMOUNT, _CLOCK, _FRACTION))
 _BEFORE = re.compile(rf"(第|\b(?:{'|'.join(english.MONTHS)})) ?$")
 _AFTER = re.compile(rf" ?([{HAN}]|(?:{'|'.join(english.MONTHS)})\b)")
 # In 8点-10点 and 5kg-6kg the dash is a range, although it stands where a sign could.
 _RANGE_DASH = re.compile(
-    rf"(\d(?:[年月日号点时分秒度岁元块米斤升克个人天楼层档级]|小时|分钟|摄氏度|公[里斤]|厘米|{UNIT}))[-~](?=-?\d)"
+    rf"(\d(?:[年月日号点时分秒度岁元块米斤升克个人天楼层档级]|小时|分钟|摄氏度|公[里斤]|厘米|{UNIT}))"
+    r"(?:[-~—]| [-~—] )(?=-?\d)"
 )
-_SHORT_SCALES = {"k": "thousand", "m": "million", "b": "billion", "bn": "billion"}
+# Before a temperature, a dash is a sign however it was typed.
+_LOOSE_MINUS = re.compile(rf"((?<![0-9°])[a-z{HAN}])(?! . ) ?[-—] ?(?=[\d.]+ ?(?:度|°|摄氏|degree))")
+_MEASURE = re.compile(
+    r" ?(?:[度个分秒天周岁元块米斤升克档倍次人件台张只杯瓦伏吨]|小时"
+    r"|[公厘毫千][里斤米升克瓦]|摄氏|美元|[欧英][元镑]"
+    r"|(?:second|minute|hour|day|week|month|year|degree|percent|dollar|cent|euro|pound|\w*gram|\w*met(?:er|re)"
+    r"|\w*lit(?:er|re)|cup|mile|time)s?\b)"
+)
 
 
-def mark_numbers(text: str, choices: Choices, tongues: Tongues) -> str:
+def mark_numbers(text: str, choices: Choices, tongues: Tongues, *, is_reference: bool) -> str:
     def marked(found: re.Match[str]) -> str:
+        kind = next(kind for kind in ("date", "chain", "ratio", "first") if found[kind])
+        written, symbol = found[kind], found["symbol"]
+        if symbol in ("am", "pm"):
+            written = re.sub(r"^(\d\d?)\.([0-5]\d)$", r"\1:\2", written)
         before = _BEFORE.search(text, max(0, found.start() - 11), found.start())
         after = _AFTER.match(text, found.end())
-        context = Context(before[1] if before else "", "个" if found["symbol"] else after[1] if after else "")
-        kind = next(kind for kind in ("date", "chain", "ratio", "first") if found[kind])
-        number = choices.mark(_number_choice(kind, found[kind], found["last"], context, tongues))
-        return number + (choices.mark(unit_choice(found["symbol"], tongues)) if found["symbol"] else "")
-
-    if "-" in text or "~" in text:
-        text = _RANGE_DASH.sub(lambda found: found[1] + choices.mark(word_choice("range", tongues)), text)
-    return _EXPRESSION.sub(marked, text)
-
-
-@lru_cache(256)
-def word_choice(name: str, tongues: Tongues) -> Choice:
-    """A symbol such as `+`, which is read as a word."""
-    return Choice(tuple(word for is_mandarin in tongues for word in _LANGUAGES[is_mandarin].WORDS[name]))
-
-
-@lru_cache(1 << 14)
-def _number_choice(kind: str, first: str, last: str | None, context: Context, tongues: Tongues) -> Choice:
-    readers: dict[str, Callable[[str, Context, Language], Readings]] = {
-        "date": _date,
-        "chain": _chain,
-        "ratio": _ratio,
-        "first": (lambda first, context, language: _range(first, last, context, language)) if last else _single,
-    }
-    readings = [reading for tongue in tongues for reading in readers[kind](first, context, _LANGUAGES[tongue])]
-    return Choice(tuple(dict.fromkeys(readings)), _as_written(kind, f"{first}-{last}" if last else first, context))
-
-
-def _as_written(kind: str, text: str, context: Context) -> str | None:
-    """What must agree between two written numbers. A scale word leaves no doubt, so it needs no such check."""
-    if re.search(r"[万亿]|illion|thousand|\d[kmb]", text):
-        return None
-    if kind == "date":
-        return "-".join(map(str, _dates(text)[0])) if _dates(text) else text
-    if _is_phone_number(text):
-        return text.replace("-", "")
-    if re.search("[$¥€£元块]", text):
-        text = re.sub(r"(\.\d*?)0+(?!\d)", r"\1", text)
-    if ":" in text or _is_calendar(text, context):
-        text = re.sub(r"(?<![\d:])0(?=\d)", "", text)
-    return re.sub(r"(?<!\d)\.", "0.", re.sub(r"[^-+±\d.:/f]|\.(?!\d)", "", text))
-
-
-def _is_calendar(written: str, context: Context) -> bool:
-    return len(written) == 2 and (context.after in tuple("月日点时") or context.before in english.MONTHS)
-
-
-def _is_phone_number(text: str) -> bool:
-    return bool(re.fullmatch(r"\d+(-\d{3,}){2,}|0\d{2,3}-\d{4,}|\d{3}-(?!\d\d00)\d{4}", text))
-
-
-def _amount(text: str, context: Context) -> Amount:
-    found = _AMOUNT_ALONE.fullmatch(text)
-    assert found, "the expression was built from the same pattern"
-    mark = (found["mark"] or found["unit"] or found["plural"] or ("th" if found["ordinal"] else "")).replace(" ", "")
-    whole = found["whole"] or ""
-    currency, mark = (mark, "") if mark in tuple("$¥€£") else (found["currency"] or "", mark)
-    return Amount(
-        whole=str(int(whole)) if _is_calendar(whole, context) else whole.replace(",", ""),
-        decimals=found["decimals"] or "",
-        grouped="," in whole,
-        sign=found["sign"] or found["inner_sign"] or "",
-        currency=currency,
-        scale=found["scale"] or _SHORT_SCALES.get(found["short_scale"], ""),
-        mark=mark,
-    )
-
-
-def _single(text: str, context: Context, language: Language) -> Readings:
-    if _CLOCK_ALONE.fullmatch(text):
-        hour, minute, *second = map(int, text.split(":"))
-        clock, ratio = (
-            language.clock(hour, minute, second[0] if second else None),
-            _ratio(text, context, language),
+        measured = bool(symbol or _MEASURE.match(text, found.end()) or re.search("[%‰°$¥€£万亿元块米度斤]", found[0]))
+        context = Context(
+            before[1] if before else "",
+            "个" if symbol else after[1] if after else "",
+            measured,
+            not (measured and is_reference),
         )
-        return clock + ratio if hour <= 24 else ratio + clock
-    if found := _FRACTION_ALONE.fullmatch(text):
-        units, top, bottom = found["units"] or "", found["top"], found["bottom"]
-        readings = language.fraction(units, top, bottom)
-        if not units:
-            readings += _linked([top, bottom], language.WORDS["slash"] + ([""] if text == "24/7" else []), language)
-            readings += language.date("", int(top), int(bottom)) if _is_day(int(top), int(bottom)) else []
-        return readings
-    if text[0] == "-" and not _AMOUNT_ALONE.fullmatch(text):  # the far end of a range
-        return said(language.WORDS["range"][-1], _single(text[1:], context, language))
-    amount = _amount(text, context)
-    readings = language.amount(amount, context)
-    if amount.decimals.endswith("0") and (amount.currency or amount.mark in ("元", "块")):
-        readings += language.amount(replace(amount, decimals=amount.decimals.rstrip("0")), context)
-    if amount.mark == "s":  # 30s is the thirties, or thirty seconds
-        seconds = unit_choice("s", (language is mandarin,)).readings
-        timed = said(language.amount(replace(amount, mark=""), context), seconds)
-        return timed if language is mandarin else readings + timed
-    if amount.mark == "th" and language is mandarin:
-        return said("第", language.amount(replace(amount, mark=""), Context("第")))
-    return readings + (language.digits(text) if text != amount.whole and text.isdigit() else [])
+        number = choices.mark(number_choice(kind, written, found["last"], context, tongues))
+        return number + (choices.mark(unit_choice(symbol, tongues)) if symbol else "")
 
-
-def _range(first: str, last: str, context: Context, language: Language) -> Readings:
-    written = f"{first}-{last}"
-    starts, ends = _single(first, context, language)[:8], _single(last, context, language)[:12]
-    links = language.WORDS["range"]
-    readings: Readings = []
-    if _AMOUNT_ALONE.fullmatch(first) and _AMOUNT_ALONE.fullmatch(last):
-        a, b = _amount(first, context), _amount(last, context)
-        # What both ends share is said once: 百分之十到二十, ten to twenty dollars.
-        mark, currency = b.mark or a.mark, a.currency or b.currency
-        shared = a.mark in ("", mark) and mark not in ("th", "s") and (mark or currency)
-        if shared:
-            full_a, full_b = (
-                language.amount(replace(end, mark=mark, currency=currency), context)[:8] for end in (a, b)
-            )
-            bare_a, bare_b = (language.amount(replace(end, mark="", currency=""), context)[:6] for end in (a, b))
-            leads = language is mandarin and mark in ("%", "‰")
-            readings = said(full_a, links[:2], bare_b) if leads else said(bare_a, links[:2], full_b)
-            readings += said(full_a, links[:2], full_b)
-    readings += said(starts, links, ends)
-    if re.fullmatch(r"\d-\d", written):  # 七八分钟
-        readings += said(starts, ends)
-    if re.fullmatch(r"\d{3,}-\d{3,}", written):
-        code = _chain(written, context, language)
-        return code + readings if _is_phone_number(written) else readings + code
-    return readings
-
-
-def _linked(numbers: list[str], links: Readings, language: Language) -> Readings:
-    """Numbers with the same word between each two."""
-    parts = [language.amount(_amount(number, Context()), Context())[:4] for number in numbers]
-    return [reading for link in links for reading in said(*[x for part in parts for x in (link, part)][1:])[:64]]
-
-
-def _ratio(text: str, _: Context, language: Language) -> Readings:
-    return _linked(text.split(":"), language.WORDS["ratio"], language)
-
-
-def _chain(text: str, _: Context, language: Language) -> Readings:
-    """A phone number, a version or an address."""
-    groups = re.split("[-./]", text)
-    links = language.WORDS["dot" if "." in text else "dash" if "-" in text else "slash"]
-    spelt = [f" {link} ".join(language.digits(group)[n] for group in groups) for link in links for n in (0, 1)]
-    counted = _linked(groups, links, language) if len(groups) <= MAX_DIGITS else []
-    return language.digits("".join(groups)) + spelt + counted if "-" in text else counted + spelt
-
-
-def _is_day(month: int, day: int) -> bool:
-    return 1 <= month <= 12 and 1 <= day <= 31
-
-
-def _dates(text: str) -> list[tuple[int, int, int]]:
-    """Each year, month and day that it could be: 3/8/2031 is March in one country and August in another."""
-    a, b, c = map(int, re.split("[-/.]", text))
-    return [date for date in ([(a, b, c)] if a > 99 else [(c, a, b), (c, b, a)]) if _is_day(*date[1:])]
-
-
-def _date(text: str, context: Context, language: Language) -> Readings:
-    readings = [reading for year, month, day in _dates(text) for reading in language.date(str(year), month, day)]
-    return readings + _chain(text, context, language)
+    if "-" in text or "~" in text or "—" in text:
+        text = _RANGE_DASH.sub(lambda found: found[1] + choices.mark(word_choice("range", tongues)), text)
+        text = _LOOSE_MINUS.sub(r"\1 -", text)
+    return _EXPRESSION.sub(marked, text)

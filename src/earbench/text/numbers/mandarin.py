@@ -35,7 +35,11 @@ WORDS = {
     ">": ["大于"],
     "≤": ["小于等于"],
     "≥": ["大于等于"],
-    "#": ["号", "第", "井号"],
+    "#": ["号", "第", "井号", "井"],
+    "*": ["星号", "星"],
+    "no.": ["第"],
+    "per": ["每", ""],
+    "below": ["零下", "负"],
     "^2": ["的平方", "平方"],
     "^3": ["的立方", "立方", "的三次方"],
 }
@@ -50,6 +54,7 @@ def cardinal(value: int) -> Readings:
         return ["零"]
     forms = [re.sub("^一十", "十", full) for full in _in_full(value)]
     forms += [form.replace("百一十", "百十") for form in forms if "百一十" in form]
+    forms += [form.replace("零一十", "零十") for form in forms if "零一十" in form]
     forms += ["一" + form for form in forms if form[0] == "十"]
     # A last unit goes without saying when it is the next one down: 一百五, 两万三.
     forms += [form[:-1] for form in forms if re.search("百.十$|千.百$|万.千$", form)]
@@ -85,7 +90,7 @@ def _whole(amount: Amount, context: Context) -> Readings:
         return ["二", "两"] if names and not amount.scale else ["两", "二"]
     if amount.scale or amount.decimals:  # the last unit is said in full: never 二百五万
         counted = [reading for reading in counted if not re.search("[百千万亿] ?[一二三四五六七八九]$", reading)]
-    if amount.grouped:
+    if amount.grouped or not context.may_be_spelt:
         return counted
     if written in _ROUGH_PAIRS and (amount.mark or amount.scale or (after and after not in LABELS)):
         # As years, though, these are common: 一二年 for 2012.
@@ -124,11 +129,29 @@ def _money(amount: Amount, context: Context) -> Readings:
     return said(yuan, change) if amount.whole.strip("0") or not jiao else change[0 if fen else 1 :]
 
 
+def _colloquial(amount: Amount) -> Readings:
+    """1.5小时 as 一个半小时, and 8.5折 as 八五折."""
+    unit = "度" if amount.mark.startswith("°") else amount.mark
+    if amount.scale or amount.is_code or len(amount.decimals) != 1 or unit in ("", "%", "‰"):
+        return []
+    if unit == "折":
+        return said(digits(amount.whole + amount.decimals)[0], unit)
+    if amount.decimals != "5":
+        return []
+    if not amount.whole.strip("0"):
+        return said("半", ["小时", "个小时"] if "小时" in unit else unit)
+    whole = _whole(Amount(amount.whole), Context(after="个", may_be_spelt=False))
+    if "小时" in unit or unit == "个月":
+        return said(whole, "个半", unit.removeprefix("个"))
+    return said(whole, {"分钟": "分", "元": "块"}.get(unit, unit), "半")
+
+
 def amount(amount: Amount, context: Context) -> Readings:
     number, mark = _number(amount, context), amount.mark
     if mark in ("%", "‰"):
         number += ["百"] if amount.whole == "100" and not amount.decimals else []
         readings = said("百分之" if mark == "%" else "千分之", number) + said(number, "个百分点" if mark == "%" else [])
+        readings += ["百分百"] if "百" in number and mark == "%" else []
     elif amount.currency:
         readings = said(number, _CURRENCIES[amount.currency])
     else:
@@ -140,9 +163,11 @@ def amount(amount: Amount, context: Context) -> Readings:
     elif amount.decimals and (unit := "度" if mark.startswith("°") else mark) in ("米", "度", "斤"):
         readings += said(_whole(Amount(amount.whole), Context("", unit)), unit, digits(amount.decimals)[0])
 
+    readings += _colloquial(amount)
+
     is_temperature = mark.startswith(("°", "度")) or context.after in ("度", "摄")
     signs = {
-        "-": ["零下", "负"] if is_temperature else ["负", "零下"],
+        "-": ["零下", "负"] if is_temperature else ["负", "零下", "减"],
         "+": ["正", "加", "零上"],
         "±": ["正负"],
     }

@@ -29,5 +29,5 @@ UNIT = "|".join(map(re.escape, sorted(_UNITS, key=len, reverse=True)))
 def unit_choice(symbol: str, tongues: tuple[bool, ...]) -> Choice:
     words = [word for is_mandarin in tongues for word in _UNITS[symbol][0 if is_mandarin else 1]]
     # A lone letter is as often a name, as in 5G and 4K, as a unit.
-    is_name = len(symbol) == 1 or symbol in ("am", "pm", "gb", "tb")
+    is_name = (len(symbol) == 1 and symbol.isalpha()) or symbol in ("am", "pm", "gb", "tb")
     return Choice(tuple(dict.fromkeys([symbol, *words] if is_name else [*words, symbol])))

@@ -18,6 +18,10 @@ class Context:
 
     before: str = ""
     after: str = ""
+    # A unit follows, so this is an amount and not a code: 26.0 is 26.
+    measured: bool = False
+    # A recogniser writes 26度 for 二六度. But 二六度 for a reference's 26度 has lost a word.
+    may_be_spelt: bool = True
 
 
 @dataclass(frozen=True)
