@@ -201,7 +201,7 @@ def clock(hour: int, minute: int, second: int | None) -> Readings:
         )
         return said(hours, _sixtieths(minute), _sixtieths(second)) + spoken
     if minute == 0:
-        return said(hours, ["o'clock", "", "hundred", "o clock"])
+        return said(hours, ["o'clock", "", "o clock", *(["hundred"] if hour > 12 else [])])
 
     def minutes(count: int) -> Readings:
         return {15: ["quarter", "a quarter"], 30: ["half"]}.get(count, []) + said(_plain(count), ["", "minutes"])

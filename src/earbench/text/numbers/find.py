@@ -54,11 +54,12 @@ def mark_numbers(text: str, choices: Choices, tongues: Tongues, *, is_reference:
         before = _BEFORE.search(text, max(0, found.start() - 11), found.start())
         after = _AFTER.match(text, found.end())
         measured = bool(symbol or _MEASURE.match(text, found.end()) or re.search("[%‰°$¥€£万亿元块米度斤]", found[0]))
+        is_code = bool(re.fullmatch("[a-z]", text[found.start() - 1 : found.start()]))  # G1234次
         context = Context(
             before[1] if before else "",
             "个" if symbol else after[1] if after else "",
             measured,
-            not (measured and is_reference),
+            is_code or not (measured and is_reference),
         )
         number = choices.mark(number_choice(kind, written, found["last"], context, tongues))
         return number + (choices.mark(unit_choice(symbol, tongues)) if symbol else "")

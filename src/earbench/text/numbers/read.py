@@ -103,7 +103,7 @@ def _single(text: str, context: Context, language: Language) -> Readings:
         if not units:
             readings += _linked(
                 [top, bottom],
-                language.WORDS["slash"] + ([""] if language is english and top[-1] != "0" else []),
+                language.WORDS["slash"] + ([""] if language is english and top[-1] != "0" and len(text) > 3 else []),
                 language,
             )
             readings += language.date("", int(top), int(bottom)) if _is_day(int(top), int(bottom)) else []
