@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import earbench
-from earbench.report.alignment import side_text, with_tone_mark
+from earbench.report.alignment import abridged, side_text, with_tone_mark
 from earbench.report.content.trials import steps_of
 from earbench.report.describe import describe
 from earbench.report.description import Column, Table
@@ -68,6 +68,24 @@ def test_a_large_bad_slice_is_worse_than_two_unlucky_trials():
         [{"ref": f"w{n}", "hyp": f"w{n}" * right, "room": room} for n, (room, right) in enumerate(rows)]
     )
     assert describe(earbench.score(table, normalize="none")).worst().rows["slice"].to_list() == ["bad", "unlucky"]
+
+
+def test_slices_that_may_be_worse_by_chance_are_called_that():
+    table = pl.DataFrame({"ref": list("abcdef"), "hyp": list("xxcdex"), "room": list("111222")})
+    worst = describe(earbench.score(table)).worst()
+    assert (worst.rows["slice"].to_list(), worst.note) == (["1"], "All may differ from the overall 50.00% by chance.")
+
+
+def test_when_a_duration_fails_the_worst_slices_are_the_slowest():
+    table = pl.DataFrame({"ref": "a", "hyp": list("aaba"), "room": list("1122"), "response_s": [3.0, 3, 1, 1]})
+    worst = describe(earbench.score(table, require="response_s.mean<=1")).worst()
+    assert worst.rows.select("slice", "response_s.mean").rows() == [("1", 3)]
+
+
+def test_a_loop_of_insertions_does_not_crowd_out_the_reference():
+    score = earbench.score(["打开空调"], ["啊" * 100 + "打开空调"], normalize="none")
+    steps, hidden = abridged(steps_of(score, score.results.trials)[0], 20, 5)
+    assert (side_text(steps, "heard"), hidden) == ("啊啊啊啊啊…打开空调", 95)
 
 
 def test_many_snrs_are_rounded_and_rows_without_one_are_kept():

@@ -32,14 +32,14 @@ def print_json(document: dict[str, Any]) -> None:
 def show(found: Findings, as_json: bool, lang: str | None = None) -> Status:
     from earbench.report.describe import describe, with_cases
 
+    # Like the errors and the progress beside them, warnings are in English unless a language was asked for.
+    report = describe(found, lang or "en")
     if as_json:
         print_json(found.to_dict())
     else:
         from earbench.report import terminal
 
-        print(terminal.render(describe(found, lang), colour=_has_colour()), flush=True)
-    # Like the errors and the progress beside them, warnings are in English unless a language was asked for.
-    report = describe(found, lang or "en")
+        print(terminal.render(report if lang else describe(found), colour=_has_colour()), flush=True)
     for notice in report.notices:
         if notice.level != "note":
             warn(with_cases(notice, report.say))

@@ -119,10 +119,18 @@ def abridged(steps: list[Step], most: int, context: int) -> tuple[list[Step], in
         return f"{start} … {end}" if start and end else f"{text[:keep]}…{text[-keep:]}"
 
     kept: list[Step] = []
-    for place, step in enumerate(steps):
+    run, last = 0, ""
+    for step in steps:
+        # A recogniser stuck in a loop would fill the space with one word, and hide the reference.
+        run = run + 1 if step.op in ("D", "I") and step.op == last else 0
+        last = step.op
         step = step._replace(ref=short(step.ref), hyp=short(step.hyp))
-        most -= max(len(step.ref), len(step.hyp)) + len(step.gap)
-        if most < 0 and kept:
-            return [*kept, Step("", "…", "…", step.gap)], sum(bool(later.op) for later in steps[place:])
-        kept.append(step)
-    return kept, 0
+        size = max(len(step.ref), len(step.hyp)) + len(step.gap)
+        if run == context or (run < context and size > most and kept):
+            kept.append(Step("", "…", "…", step.gap))
+            if run < context:
+                break
+        elif run < context:
+            kept.append(step)
+            most -= size
+    return kept, sum(bool(step.op) for step in steps) - sum(bool(step.op) for step in kept)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import groupby
 
 from earbench.model.text import printable
 from earbench.report.alignment import abridged, pieces
@@ -54,7 +55,8 @@ def _table(table: Table, most: int, say: Language) -> Iterator[str]:
 def _cell(column: Column, row: Row, say: Language) -> str:
     if column.kind in ("expected", "heard"):
         parts = pieces(abridged(row[column.name], _LONGEST_CELL, _CONTEXT)[0], column.kind)
-        return "".join(f"<{_TAGS[op]}>{_text(text)}</{_TAGS[op]}>" if op else _text(text) for op, text in parts)
+        runs = ((op, _text("".join(text for _, text in run))) for op, run in groupby(parts, lambda part: part[0]))
+        return "".join(f"<{_TAGS[op]}>{text}</{_TAGS[op]}>" if op else text for op, text in runs)
     text = column.show(row, say)
     if column.kind in QUANTITIES:
         return text.translate(_ENTITIES)

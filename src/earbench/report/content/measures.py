@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property, partial
+from itertools import chain
 from math import isclose
 
 import polars as pl
@@ -12,7 +13,7 @@ from earbench.report.content.names import quantity_of, statistic_title, title_of
 from earbench.report.content.verdicts import GRAVEST_FIRST, SIGNS, remark_on
 from earbench.report.description import Column, Depth, Figure, Row, Table
 from earbench.report.language import Language
-from earbench.scoring.metrics import METRICS, STATISTICS, Count, Duration, Metric, Rate
+from earbench.scoring.metrics import STATISTICS, Count, Duration, Metric, Rate
 from earbench.scoring.score import Score
 from earbench.scoring.summary import Summary
 
@@ -73,10 +74,11 @@ class Measures:
         return list(dict.fromkeys([*(verdict.metric for verdict in self.verdicts), *usual]))
 
     @cached_property
-    def lead(self) -> Rate:
-        """The rate that slices are drawn and ranked by."""
-        rates = (METRICS.get(name) for name in self.main)
-        return next((rate for rate in rates if isinstance(rate, Rate)), self.rates[0])
+    def lead(self) -> str:
+        """What slices are drawn and ranked by: what failed, or else the rate that matters most."""
+        failed = (one.metric for one in self.verdicts if one.outcome == "fail" and quantity_of(one.metric) != "count")
+        rates = (name for name in self.main if quantity_of(name) == "rate")
+        return next(chain(failed, rates), self.rates[0].name)
 
     def overall_verdict(self, name: str) -> Verdict | None:
         return self._overall_verdicts.get(name)

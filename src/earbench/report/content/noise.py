@@ -28,7 +28,7 @@ def noise_tables(measures: Measures) -> Iterator[Table]:
     noise = labels(trials.select("noise"), say) if has_noise else pl.repeat("", len(trials), eager=True)
     rows = summarise(trials, measures.metrics, pl.DataFrame({"noise": noise, "snr_db": snr.cast(pl.Float64)})).table
 
-    accuracy = next((rate.name for rate in measures.rates if rate.higher_is_better), measures.lead.name)
+    accuracy = next((rate.name for rate in measures.rates if rate.higher_is_better), measures.rates[0].name)
     columns = (
         *([Column("noise", say.column("noise"))] if has_noise else []),
         Column("snr_db", say.column("snr_db")),

@@ -7,7 +7,7 @@ from functools import cached_property
 import polars as pl
 
 from earbench.report.content.measures import Measures, flat
-from earbench.report.content.names import dimension, labels, quantity_of, title_of
+from earbench.report.content.names import dimension, labels, quantity_of
 from earbench.report.content.verdicts import SIGNS, remark_on
 from earbench.report.description import Column, Depth, Table
 from earbench.scoring.metrics import METRICS, Duration, Rate
@@ -81,11 +81,11 @@ class Slices:
             if other in measures.metrics:
                 columns += [measures.column(one, Depth.WORKBOOK) for one in names if one not in (*main, "n")]
 
-        drawn = next((metric for metric in (lead.name, *main) if metric in rows.columns), None)
+        drawn = next((metric for metric in (lead, *main) if metric in rows.columns), None)
         schema = self._score.results.trials.schema
         # Numbers read best in their own order, where a trend shows.
         in_order = len(rows) <= 2 * _FEW and any(key in schema and schema[key].is_numeric() for key in summary.by)
-        order = () if in_order or drawn is None else (_badness(drawn),)
+        order = () if in_order or drawn is None else (_direction(drawn) * pl.col(drawn),)
         return Table(say.by(name), tuple(columns), rows, brief=2 * _FEW, bars=drawn, dimension=name, worst_first=order)
 
     def _with_limits(self, rows: pl.DataFrame, by: tuple[str, ...], metric: str) -> tuple[pl.DataFrame, list[Column]]:
@@ -128,36 +128,43 @@ class Slices:
         return rows, []
 
     def worst(self) -> Table | None:
-        """The slices that do worse than the whole, ranked by the kindest end of their intervals.
+        """The slices that do worse than the whole. Those surely worse come first, by the kind end of their interval.
 
-        Ranked by value, a slice of two unlucky trials would come before a large one that is surely bad.
+        Ranked by value alone, a slice of two unlucky trials would come before a large one that is bad.
         """
-        measures, say, lead = self._measures, self._say, self._measures.lead
-        name, commands, parts = lead.name, self._score.commands, []
+        measures, say, name = self._measures, self._say, self._measures.lead
+        commands, parts = self._score.commands, []
         if (overall := measures.overall[name]) is None:
             return None
         for summary in (*self._score.slicings, *self._unasked, *([commands.summary] if commands else [])):
-            if lead in summary.metrics:
-                rows = self.table(summary).rows
+            if name in (rows := self.table(summary).rows).columns:
                 rows = rows.with_columns(dimension=pl.lit(dimension(summary.by, say)))
                 kept = ("dimension", "slice", "n", *(name + end for end in ("", "_low", "_high", "_limit", "_mark")))
                 parts.append(rows.select(pl.selectors.by_name(kept, require_all=False)))
         if not parts:
             return None
-        rows = pl.concat(parts, how="diagonal")
-        rows = rows.filter(pl.col(name) < overall if lead.higher_is_better else pl.col(name) > overall)
-        rows = rows.sort(f"{name}_high" if lead.higher_is_better else -pl.col(f"{name}_low"), maintain_order=True)
+        rows, sign = pl.concat(parts, how="diagonal"), _direction(name)
+        kind_end = f"{name}_{'low' if sign > 0 else 'high'}"
+        excess = sign * (pl.col(name) - overall)
+        sure_excess = sign * (pl.col(kind_end if kind_end in rows.columns else name) - overall)
+        rows = rows.filter(excess > 0).sort(sure_excess.clip(0), excess, descending=True, maintain_order=True)
+        rows, note = rows.head(_WORST), ""
+        if unsure := len(rows.filter(sure_excess <= 0)):
+            whole = measures.column(name).value(measures.overall, say)
+            which = say("All", "以上各组") if unsure == len(rows) else say(f"The last {unsure}", f"最后 {unsure} 组")
+            note = say(
+                f"{which} may differ from the overall {whole} by chance.", f"{which}与总体 {whole} 的差异不显著。"
+            )
         columns = (
             Column("slice", say("Slice", "分组")),
             Column("dimension", say("Factor", "维度"), under="slice"),
             measures.column("n"),
-            Column(name, title_of(name, say), "rate"),
+            measures.column(name),
         )
-        return (
-            Table(say("Where it is worst", "最薄弱之处"), columns, rows.head(_WORST), bars=name) if len(rows) else None
-        )
+        return Table(say("Where it is worst", "最薄弱之处"), columns, rows, note=note, bars=name) if len(rows) else None
 
 
-def _badness(name: str) -> pl.Expr:
+def _direction(name: str) -> int:
+    """1 where more is worse, and -1 where less is."""
     metric = METRICS.get(name)
-    return -pl.col(name) if isinstance(metric, Rate) and metric.higher_is_better else pl.col(name)
+    return -1 if isinstance(metric, Rate) and metric.higher_is_better else 1

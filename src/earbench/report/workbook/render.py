@@ -3,6 +3,7 @@
 import io
 import math
 import tempfile
+import traceback
 from collections.abc import Iterable
 from itertools import chain, islice
 
@@ -53,7 +54,10 @@ def render(report: Report, destination: Destination) -> bytes:
         try:
             book.close()
         except FileCreateError as error:
-            raise error.args[0] from None  # the OSError behind it, such as a full disk
+            cause = error.args[0]  # an OSError, such as a full disk
+            # Closes the half-made archive now. Left to the collector, it would print a traceback of its own.
+            traceback.clear_frames(cause.__traceback__)
+            raise cause from None
     return content.getvalue()
 
 
