@@ -108,3 +108,12 @@ def test_a_comparison_lists_what_changed_with_each_side_s_own_edits():
         ("3", "worse", "D", "SS"),
         ("1", "fixed", "S", ""),
     ]
+
+
+def test_a_regression_that_fails_the_gate_is_never_called_noise():
+    before = pl.DataFrame({"ref": "a", "hyp": "a", "speaker": ["s1"] * 50 + ["s2"] * 50})
+    after = before.with_columns(hyp=pl.Series(["b"] * 40 + ["a"] * 60))
+    report = describe(earbench.compare(before, after, fail_on_regression=True))
+    assert report.standing == "fail"
+    assert report.reason.startswith("B is worse on these speakers in error rate and sentence error rate.")
+    assert set(report.sections[0].tables[0].rows["change_mark"]) == {"regressed"}

@@ -26,7 +26,7 @@ QUANTITIES = ("count", "rate", "change", "seconds", "number")
 TONES = {
     **dict.fromkeys(("pass", "correct", "better", "fixed", "low"), "good"),
     **dict.fromkeys(("fail", "wrong", "rejected", "missing", "timeout", "disconnected"), "bad"),
-    **dict.fromkeys(("worse", "broken", "high"), "bad"),
+    **dict.fromkeys(("worse", "regressed", "broken", "high"), "bad"),
     **dict.fromkeys(("inconclusive", "untested", "incomplete", "beyond", "medium"), "warn"),
 }
 _BATCH_ROWS = 5_000

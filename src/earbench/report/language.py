@@ -27,6 +27,7 @@ _WORDS = {
     "disconnected": ("disconnected", "异常中断"),
     "better": ("better", "变好"),
     "worse": ("worse", "变差"),
+    "regressed": ("worse on these speakers", "在本批说话人上变差"),
     "noise": ("within noise", "差异不显著"),
     "broken": ("newly broken", "新增错误"),
     "fixed": ("newly fixed", "已修复"),

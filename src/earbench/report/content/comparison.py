@@ -60,16 +60,23 @@ def _notices(found: Comparison, say: Language) -> Iterator[Notice]:
             yield Notice("incomplete" if found.verdicts else "warning", text, alone)
 
 
+def _mark(change: Change) -> str:
+    if change.significant:
+        return "worse" if change.worse else "better"
+    return "regressed" if change.regressed else "noise"
+
+
 def _finding(overall: Group, say: Language) -> str:
     told = []
-    for worse, english, chinese in ((True, "worse", "差于"), (False, "better", "优于")):
+    for mark, chinese in (("worse", "显著差于"), ("regressed", "在本批说话人上差于"), ("better", "显著优于")):
         names = [
             title_of(name, say).lower()
             for name, change in overall.changes.items()
-            if change.significant and change.worse == worse and name != _MIRROR
+            if _mark(change) == mark and name != _MIRROR
         ]
         if names:
-            told.append(say(f"B is {english} in {' and '.join(names)}. ", f"B 的{'、'.join(names)}显著{chinese} A。"))
+            english = f"B is {say.word(mark)} in {' and '.join(names)}. "
+            told.append(say(english, f"B 的{'、'.join(names)}{chinese} A。"))
     if told or not overall.changes:
         return "".join(told)
     return say("Overall, A and B differ by no more than noise. ", "总体上 A 与 B 的差异不显著。")
@@ -84,7 +91,7 @@ def _change_row(change: Change) -> Row:
         "change_high": change.interval[1],
         "p": max(change.p_value, 0.001),
         "p_sign": "<" if change.p_value < 0.001 else None,
-        "change_mark": ("worse" if change.worse else "better") if change.significant else "noise",
+        "change_mark": _mark(change),
     }
 
 
@@ -153,7 +160,7 @@ def _slices(found: Comparison, say: Language) -> Iterator[Table]:
             if metric != _MIRROR and (change := group.changes.get(metric))
         ]
         table = pl.DataFrame(rows, infer_schema_length=None)
-        order = (pl.col("change_mark") == "worse", pl.col("change"))
+        order = (pl.col("change_mark").is_in(["worse", "regressed"]), pl.col("change"))
         yield Table(title_of(metric, say), columns, table, note=note, bars="change", worst_first=order)
 
 

@@ -59,7 +59,8 @@ def remark_on(verdict: Verdict, say: Language) -> str:
         metric = METRICS.get(verdict.metric.removesuffix("_change"))
         unit = metric.of if isinstance(metric, Rate) else "trials"
         return say(
-            f"needs {verdict.more_needed:,} more {unit}", f"还需 {verdict.more_needed:,} {_UNITS.get(unit, unit)}"
+            f"needs {verdict.more_needed:,} more {unit.removesuffix('s') if verdict.more_needed == 1 else unit}",
+            f"还需 {verdict.more_needed:,} {_UNITS.get(unit, unit)}",
         )
     if verdict.outcome == "inconclusive":
         return say("the interval crosses the limit", "置信区间跨过限值")

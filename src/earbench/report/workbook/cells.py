@@ -39,27 +39,27 @@ class Cells:
         self.style = cache(self._style)
 
     def _style(self, name: str, number: str = "General", align: str = "") -> Format:
-        placed = {"align": align, "indent": int(align == "right")} if align else {}
+        placed = {"align": align, "indent": int(align != "center")} if align else {}
         return self._book.add_format({**STYLES[name], "num_format": number, **placed})
 
     def write(self, sheet: Worksheet, at: tuple[int, int], column: Column, row: Row, *, wrap: bool) -> None:
         if (value := row.get(column.name)) is None:
             return
-        plain = "wrapped" if wrap else ""
+        plain, left = "wrapped" if wrap else "", text_align(at[1])
         if column.kind in QUANTITIES:
             if math.isfinite(value):
                 shown = _number_format(column.kind_in(row), column.places(row), row.get(f"{column.name}_sign"))
                 sheet.write_number(*at, value, self.style("", shown, "right"))
         elif column.kind in ("expected", "heard"):
-            self.marked(sheet, at, pieces(value, column.kind), plain)
+            self.marked(sheet, at, pieces(value, column.kind), plain, left)
         elif column.kind == "mark":
             self.text(sheet, at, self.say.word(value), TONES.get(value, ""), "center")
         elif column.kind == "audio":
-            self.text(sheet, at, self._destination.way_to(str(value)))
-        elif is_number(value):
+            self.text(sheet, at, self._destination.way_to(str(value)), align=left)
+        elif _is_number(value):
             sheet.write_number(*at, value, self.style("", align="left"))
         else:
-            self.text(sheet, at, column.value(row, self.say), plain)
+            self.text(sheet, at, column.value(row, self.say), plain, left)
 
     def text(self, sheet: Worksheet, at: tuple[int, int], text: str, style: str = "", align: str = "") -> None:
         self.marked(sheet, at, [("", text)], style, align)
@@ -102,7 +102,12 @@ class Cells:
         return joined
 
 
-def is_number(value: object) -> bool:
+def text_align(place: int) -> str:
+    """After the first column, text is indented, or it would run on from a number to its left."""
+    return "left" if place else ""
+
+
+def _is_number(value: object) -> bool:
     """Whether a factor's value can be a number in Excel, which keeps only 15 digits."""
     return isinstance(value, int | float) and not isinstance(value, bool) and abs(value) < 1e15
 

@@ -14,7 +14,7 @@ from xlsxwriter.worksheet import Worksheet
 from earbench.report.describe import with_cases
 from earbench.report.description import QUANTITIES, TONES, Column, Report, Row, Table
 from earbench.report.widths import width
-from earbench.report.workbook.cells import Cells
+from earbench.report.workbook.cells import Cells, text_align
 from earbench.report.workbook.sheets import Sheet, arrange, sheet_name
 from earbench.report.write import Destination
 
@@ -33,6 +33,7 @@ def render(report: Report, destination: Destination) -> bytes:
         # Rows go to disk as they are written, so a million of them need no more memory than a thousand.
         options = {
             "constant_memory": True,
+            "use_zip64": True,
             "tmpdir": scratch,
             "default_format_properties": font | {"valign": "vcenter"},
         }
@@ -66,8 +67,9 @@ def _overview(page: Worksheet, cells: Cells, report: Report, tables: list[Table]
     page.hide_gridlines(2)
     page.fit_to_pages(1, 0)
     page.set_column(0, 0, 42)
-    page.set_column(1, 7, 16)
-    page.set_column(8, 8, 32)
+    page.set_column(1, 6, 16)
+    page.set_column(7, 7, 28)
+    page.set_column(8, 8, 44)
     page.set_row(0, 28)
     cells.text(page, (0, 0), report.title, "title")
     cells.text(page, (0, 1), report.subject, "note")
@@ -128,13 +130,14 @@ def _table_sheet(page: Worksheet, cells: Cells, sheet: Sheet) -> None:
     page.autofilter(0, 0, end - 1, len(columns) - 1)
     page.freeze_panes(1, 2 if sheet.stacked else 1)
     page.repeat_rows(0)
+    page.repeat_columns(0)
     _notes(page, cells, end + 1, sheet, MOST_ROWS)
 
 
 def _grid(page: Worksheet, cells: Cells, at: int, columns: list[Column], rows: Iterable[Row], wraps: list[bool]) -> int:
     """Writes a header and rows from row `at`, and gives the next free row."""
     for place, column in enumerate(columns):
-        align = "right" if column.kind in QUANTITIES else "center" if column.kind == "mark" else "left"
+        align = "right" if column.kind in QUANTITIES else "center" if column.kind == "mark" else text_align(place)
         cells.text(page, (at, place), column.title, "header", align)
     for row in rows:
         at += 1
