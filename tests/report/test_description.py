@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import polars as pl
 import pytest
 from hypothesis import given
@@ -117,3 +119,19 @@ def test_a_regression_that_fails_the_gate_is_never_called_noise():
     assert report.standing == "fail"
     assert report.reason.startswith("B is worse on these speakers in error rate and sentence error rate.")
     assert set(report.sections[0].tables[0].rows["change_mark"]) == {"regressed"}
+
+
+def test_a_run_that_rendered_scenes_gives_its_seed_and_says_that_the_clips_are_clean():
+    found = earbench.score(["a"], ["b"])
+    assert tables(found, "Trials")[0].note == ""
+    found = replace(found, source=replace(found.source, run={"settings": {"target": "t", "seed": 0}}))
+    assert describe(found).facts["Seed"] == "0"
+    assert "before their scenes were added" in tables(found, "Trials")[0].note
+
+
+def test_a_limit_on_some_rows_is_not_set_beside_the_figures_of_all(write):
+    table = pl.DataFrame({"ref": "a", "hyp": list("abab"), "room": list("1122"), "snr_db": [9, 0, 9, 0]})
+    criteria = write("c.yaml", "- {require: error_rate <= 0%, by: room, where: snr_db > 5}")
+    rooms = tables(earbench.score(table, criteria=criteria), "Other factors")[0]
+    assert rooms.rows["error_rate"].to_list() == [0.5, 0.5]
+    assert "Verdict" not in [column.title for column in rooms.columns]

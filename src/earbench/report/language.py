@@ -55,11 +55,16 @@ _COLUMNS = {
     "age_group": ("Age group", "年龄段"),
     "labeller": ("Labeller", "标注人员"),
     "kind": ("Kind", "测试类型"),
+    "scene": ("Scene", "场景"),
     "noise": ("Noise", "噪声"),
     "snr_db": ("SNR (dB)", "信噪比 (dB)"),
     "rt60_s": ("RT60 (s)", "混响时间 (s)"),
     "distance_m": ("Distance (m)", "距离 (m)"),
     "noise_dba": ("Noise level (dBA)", "噪声声压级 (dBA)"),
+    "speech_dbfs": ("Speech level (dBFS)", "语音电平 (dBFS)"),
+    "rate_factor": ("Speaking rate", "语速倍数"),
+    "pitch_semitones": ("Pitch (semitones)", "音高 (半音)"),
+    "phone_band": ("Telephone band", "电话频带"),
     "synthetic": ("Synthetic voice", "合成语音"),
 }
 

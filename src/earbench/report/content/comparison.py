@@ -202,7 +202,16 @@ def _changed(found: Comparison, say: Language) -> Iterator[Table]:
     )
     title = say("Changed trials, most damaged first", "变化的样本（退步最大的在前）")
     order = (more, pl.col("what") == "broken")
-    yield Table(title, columns, rows, brief=3, listing=True, worst_first=order, complete=complete)
+    yield Table(
+        title,
+        columns,
+        rows,
+        brief=3,
+        note=context.clip_note(found.b, say),
+        listing=True,
+        worst_first=order,
+        complete=complete,
+    )
 
 
 def _worst(found: Comparison, changed: Section, say: Language) -> Table | None:

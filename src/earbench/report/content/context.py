@@ -48,7 +48,9 @@ def simulation_notices(rows: pl.DataFrame, say: Language) -> Iterator[Notice]:
         yield Notice(
             "note", say(f"Voices are synthetic in {share(n)} cases.", f"{share(n)}使用合成语音，并非真人录音。")
         )
-    if "rt60_s" in rows.columns and (n := rows["rt60_s"].count()):
+    # A room that has its own impulse response was measured.
+    rooms = rows.filter(pl.col("rir").is_null()) if "rir" in rows.columns else rows
+    if "rt60_s" in rows.columns and (n := int((rooms["rt60_s"].cast(pl.Float64, strict=False) > 0).sum())):
         yield Notice("note", say(f"Rooms are simulated in {share(n)} cases.", f"{share(n)}使用仿真房间。"))
 
 
@@ -69,7 +71,24 @@ def source_facts(score: Score, say: Language) -> dict[str, str]:
     if run := score.source.run:
         facts[say("Target", "被测对象")] = str(run["settings"]["target"])
         facts[say("Run started", "测试开始时间")] = str(run.get("started", "")).replace("T", " ")
+        if (seed := scene_seed(score)) is not None:
+            facts[say("Seed", "随机种子")] = str(seed)
     return facts
+
+
+def scene_seed(score: Score) -> int | None:
+    """Only a run that rendered its scenes as it played them has one."""
+    seed: int | None = score.source.run.get("settings", {}).get("seed")
+    return seed
+
+
+def clip_note(score: Score, say: Language) -> str:
+    if scene_seed(score) is None:
+        return ""
+    return say(
+        "The clips are the recordings before their scenes were added. To hear what was played, build the cases first.",
+        "音频为加入场景之前的原始录音。若要试听实际播放的声音，请先用 build 生成音频再测试。",
+    )
 
 
 def subject_of(score: Score) -> str:

@@ -16,7 +16,7 @@ from earbench.scoring.slices import slice_keys
 from earbench.scoring.summary import Summary, summarise
 
 # Columns that hold a case's content, and so say nothing about its conditions.
-_NOT_FACTORS = ("audio", "script", "keywords", "fields", "recipe")
+_NOT_FACTORS = ("audio", "script", "keywords", "fields", "recipe", "source_id")
 _HOLDS = {"<=": pl.Expr.le, ">=": pl.Expr.ge, "<": pl.Expr.lt, ">": pl.Expr.gt}
 _FEW, _MOST_VALUES, _MOST_FACTORS, _WORST = 16, 2_000, 30, 5
 
@@ -107,12 +107,11 @@ class Slices:
             )
             # A criterion with a `where` judged other rows under the same name, so the value must match too.
             judged = judged.with_columns(pl.col("measured").round(9)).unique(["slice", "measured"], keep="first")
-            rows = rows.with_columns(measured=pl.col(metric).cast(pl.Float64).round(9))
-            return rows.join(judged, on=["slice", "measured"], how="left", maintain_order="left"), [
-                limit_column._replace(depth=Depth.PAGE),
-                mark_column,
-                Column(remark, say("Note", "说明"), under=mark),
-            ]
+            measured = rows.with_columns(measured=pl.col(metric).cast(pl.Float64).round(9))
+            joined = measured.join(judged, on=["slice", "measured"], how="left", maintain_order="left")
+            if joined[mark].count():
+                remark_column = Column(remark, say("Note", "说明"), under=mark)
+                return joined, [limit_column._replace(depth=Depth.PAGE), mark_column, remark_column]
         # A limit on a count says nothing about a part of the rows.
         if (whole := self._measures.overall_verdict(metric)) and quantity_of(metric) != "count":
             holds = _HOLDS[whole.operator](pl.col(metric), whole.limit)
@@ -148,6 +147,8 @@ class Slices:
         excess = sign * (pl.col(name) - overall)
         sure_excess = sign * (pl.col(kind_end if kind_end in rows.columns else name) - overall)
         rows = rows.filter(excess > 0).sort(sure_excess.clip(0), excess, descending=True, maintain_order=True)
+        if rows["dimension"].n_unique() > 2:  # one factor must not crowd out the rest
+            rows = rows.filter(pl.int_range(pl.len()).over("dimension") < 2)
         rows, note = rows.head(_WORST), ""
         if unsure := len(rows.filter(sure_excess <= 0)):
             whole = measures.column(name).value(measures.overall, say)

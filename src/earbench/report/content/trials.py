@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import polars as pl
 
 from earbench.report.alignment import Step, align
+from earbench.report.content.context import clip_note
 from earbench.report.content.measures import Measures
 from earbench.report.content.slices import plain_factors
 from earbench.report.description import Column, Depth, Row, Table
@@ -64,6 +65,7 @@ def trial_tables(measures: Measures) -> Iterator[Table]:
         columns,
         score.results.trials,
         brief=min(3, measures.overall["sentence_error_rate_count"]),
+        note=clip_note(score, say),
         listing=True,
         worst_first=(pl.col("errors"), ~RIGHT, pl.when(~RIGHT).then(-pl.col("ref_tokens"))),
         complete=complete,
