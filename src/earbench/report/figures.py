@@ -3,16 +3,16 @@
 from typing import Literal, TypeAlias
 
 Quantity: TypeAlias = Literal["count", "rate", "change", "seconds", "number"]
-_DECIMALS = {"count": 0, "rate": 2, "change": 2, "seconds": 3, "number": 3}
+_DECIMALS = {"count": 2, "rate": 2, "change": 2, "seconds": 3, "number": 3}
 _MOST_DECIMALS = 8
 
 
 def decimals(value: float, kind: str, limit: float | None = None) -> int:
     """The usual number, or more where that would show a value as its limit, as none or as all, and it is not."""
+    if kind == "count" and value == round(value):
+        return 0
     places = _DECIMALS[kind]
     scale, marks = (100, [0.0, 1.0]) if kind in ("rate", "change") else (1, [0.0])
-    if kind == "count" and value != round(value):
-        places = 2
     for mark in marks if limit is None else [*marks, limit]:
         while value != mark and places < _MOST_DECIMALS and round(value * scale, places) == round(mark * scale, places):
             places += 1

@@ -18,7 +18,7 @@ class Clips:
         self._numbers: dict[str, int | None] = {}
         # Rows refer to these by number, since many rows may share a clip.
         self.addresses: list[str] = []
-        self.embedded = self.linked = self.absent = 0
+        self.embedded = self.linked = self.absent = self.link_bytes = 0
 
     def number(self, name: str) -> int | None:
         """None for a clip that is not there."""
@@ -35,7 +35,9 @@ class Clips:
     def _link(self, name: str) -> str:
         self.linked += 1
         way = self._destination.way_to(name)
-        return Path(way).as_uri() if Path(way).is_absolute() else quote(os.fsencode(way))
+        link = Path(way).as_uri() if Path(way).is_absolute() else quote(os.fsencode(way))
+        self.link_bytes += len(link)
+        return link
 
     def _data(self, path: Path) -> str | None:
         if not 0 < path.stat().st_size <= self._room:

@@ -33,8 +33,9 @@ def listing_data(table: Table, brief: bool, most_bytes: int, clips: Clips, say: 
     marks = [column.name for column in columns if column.kind == "mark"]
     rows, words = [], set(_EDITS)
     for row in table.first(most_rows):
+        links = clips.link_bytes
         text = as_json([_cell(column, row, alignments, size, clips, say) for column in columns])
-        if (most_bytes := most_bytes - len(text.encode())) < 0:
+        if (most_bytes := most_bytes - len(text.encode()) - (clips.link_bytes - links)) < 0:
             break
         rows.append(text)
         words.update(row[name] for name in marks if row[name])

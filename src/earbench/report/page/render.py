@@ -19,7 +19,7 @@ from earbench.report.page.clips import Clips
 from earbench.report.write import Destination
 
 # Shared among the listings and among the other tables. They keep any page without audio under 10 MB.
-_LISTING_BYTES, _TABLE_ROWS = 5_000_000, 3_000
+_LISTING_BYTES, _TABLE_ROWS = 5_000_000, 2_000
 _MOST_ROWS, _FEWEST_ROWS = 300, 20
 
 

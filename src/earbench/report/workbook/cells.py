@@ -1,7 +1,7 @@
 """Writes cells: numbers as numbers, text never as anything else, and wrong characters in colour."""
 
 import math
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from xlsxwriter import Workbook
@@ -16,6 +16,7 @@ from earbench.report.write import Destination
 
 # Excel's limit, in UTF-16 units, less room to say what was cut.
 MOST_CHARACTERS = 32_767 - 67
+_REMEMBERED_CLIPS = 10_000
 STYLES: dict[str, dict[str, Any]] = {
     "": {},
     "wrapped": {"text_wrap": True},
@@ -35,7 +36,8 @@ STYLES: dict[str, dict[str, Any]] = {
 
 class Cells:
     def __init__(self, book: Workbook, say: Language, destination: Destination) -> None:
-        self._book, self.say, self._destination = book, say, destination
+        self._book, self.say = book, say
+        self._way_to = lru_cache(_REMEMBERED_CLIPS)(destination.way_to)
         self.style = cache(self._style)
 
     def _style(self, name: str, number: str = "General", align: str = "") -> Format:
@@ -50,19 +52,29 @@ class Cells:
             if math.isfinite(value):
                 shown = _number_format(column.kind_in(row), column.places(row), row.get(f"{column.name}_sign"))
                 sheet.write_number(*at, value, self.style("", shown, "right"))
+        elif column.kind in ("expected", "heard") and len(value) == 1 and not value[0].op:
+            self.text(sheet, at, column.value(row, self.say), plain, left)
         elif column.kind in ("expected", "heard"):
             self.marked(sheet, at, pieces(value, column.kind), plain, left)
+        elif isinstance(value, str) and column.kind in ("text", "written"):
+            self.text(sheet, at, value, plain, left)
         elif column.kind == "mark":
             self.text(sheet, at, self.say.word(value), TONES.get(value, ""), "center")
         elif column.kind == "audio":
-            self.text(sheet, at, self._destination.way_to(str(value)), align=left)
+            self.text(sheet, at, self._way_to(str(value)), align=left)
         elif _is_number(value):
             sheet.write_number(*at, value, self.style("", align="left"))
         else:
             self.text(sheet, at, column.value(row, self.say), plain, left)
 
     def text(self, sheet: Worksheet, at: tuple[int, int], text: str, style: str = "", align: str = "") -> None:
-        self.marked(sheet, at, [("", text)], style, align)
+        # Most cells need none of the care below, and a sheet has many.
+        if not text:
+            return
+        if 2 * len(text) <= MOST_CHARACTERS and text[0] != "<" and text.isprintable():
+            sheet.write_string(*at, text, self.style(style, align=align))
+        else:
+            self.marked(sheet, at, [("", text)], style, align)
 
     def marked(
         self, sheet: Worksheet, at: tuple[int, int], parts: list[tuple[str, str]], style: str, align: str = ""
