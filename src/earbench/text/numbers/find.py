@@ -36,7 +36,7 @@ _RANGE_DASH = re.compile(
     r"(?:[-~—]| [-~—] )(?=-?\d)"
 )
 # Before a temperature, a dash is a sign however it was typed.
-_LOOSE_MINUS = re.compile(rf"((?<![0-9°])[a-z{HAN}])(?! . ) ?[-—] ?(?=[\d.]+ ?(?:度|°|摄氏|degree))")
+_LOOSE_MINUS = re.compile(rf"((?<![0-9°])[a-z{HAN}]|^(?=—))(?! . ) ?[-—] ?(?=[\d.]+ ?(?:度|°|摄氏|degree))")
 _MEASURE = re.compile(
     r" ?(?:[度个分秒天周岁元块米斤升克档倍次人件台张只杯瓦伏吨]|小时"
     r"|[公厘毫千][里斤米升克瓦]|摄氏|美元|[欧英][元镑]"

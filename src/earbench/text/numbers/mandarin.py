@@ -17,7 +17,7 @@ _MARKS = {"°c": ["摄氏度", "度"], "°f": ["华氏度", "度"], "°": ["度"
 # 七八分钟 is seven or eight minutes, never seventy-eight.
 _ROUGH_PAIRS = {"12", "23", "34", "45", "56", "67", "78", "89", "35"}
 # What follows a number that names and does not count.
-LABELS = "号路级后楼班室栋期届版款系线"
+_LABELS = "号路级后楼班室栋期届版款系线"
 
 WORDS = {
     "range": ["到", "至", "比", "杠", "减"],
@@ -86,13 +86,13 @@ def _whole(amount: Amount, context: Context) -> Readings:
         return digits(written)
     counted = cardinal(int(written))
     if written == "2" and context.before != "第":
-        names = not (after or amount.scale or amount.currency) or amount.decimals or after in f"{LABELS}月日度"
+        names = not (after or amount.scale or amount.currency) or amount.decimals or after in f"{_LABELS}月日度"
         return ["二", "两"] if names and not amount.scale else ["两", "二"]
     if amount.scale or amount.decimals:  # the last unit is said in full: never 二百五万
         counted = [reading for reading in counted if not re.search("[百千万亿] ?[一二三四五六七八九]$", reading)]
     if amount.grouped or not context.may_be_spelt:
         return counted
-    if written in _ROUGH_PAIRS and (amount.mark or amount.scale or (after and after not in LABELS)):
+    if written in _ROUGH_PAIRS and (amount.mark or amount.scale or (after and after not in "号路后")):
         # As years, though, these are common: 一二年 for 2012.
         return counted + (digits(written) if after == "年" and written in ("12", "67", "78", "89") else [])
     is_year = after == "年" and len(written) == 4 and written[0] in "12" and not amount.scale
