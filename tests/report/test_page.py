@@ -136,6 +136,10 @@ def test_the_page_fits_a_phone_and_prints_without_its_controls(lang, scenes, vis
     page = visit()
     page.set_viewport_size({"width": 360, "height": 740})
     assert page.evaluate("document.documentElement.scrollWidth") == 360
+    assert page.locator("#glance .scroll").evaluate_all("all => all.map(one => one.scrollWidth - one.clientWidth)") == [
+        0,
+        0,
+    ]
     page.emulate_media(media="print")
     assert [page.locator(part).first.is_visible() for part in ("nav", ".controls", "#answer")] == [False, False, True]
 
