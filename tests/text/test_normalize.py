@@ -106,6 +106,13 @@ def test_a_wrong_number_costs_only_its_wrong_part(ref, hyp, expected):
     assert counts(ref, hyp) == expected
 
 
+@pytest.mark.parametrize(("say", "gap"), [(cn2an.an2cn, "个"), (num2words, " and ")])
+def test_a_long_text_of_little_but_numbers(say, gap):
+    values = random.Random(2).choices(range(3000), k=600)
+    written, spoken = (gap.join(map(how, values)) for how in (str, say))
+    assert counts(written, spoken)[0] == counts(spoken, written)[0] == 0
+
+
 def test_a_measure_said_digit_by_digit_is_right_only_where_the_reference_says_so():
     assert counts("调到二六度", "调到26度")[0] == counts("罚七零零零万", "罚7000万")[0] == 0
     assert counts("调到26度", "调到二六度")[0] == counts("wait 23 minutes", "wait two three minutes")[0] == 1

@@ -79,7 +79,7 @@ def test_the_two_rates_and_the_merged_tables():
     }  # fmt: skip
     assert sounds["other_tone"] == [{**fan, "count": 1, "wrong": wrong(("反", 3, 1)), "ids": ["a3"]}]
     assert [(row["character"], row["count"]) for row in sounds["same_tone"]] == [("饭", 3), ("调", 1)]
-    assert "diao4" in sounds["same_tone"][1]["other_readings"]
+    assert sounds["same_tone"][1]["other_readings"] == ["diao4"]
     assert sounds["initials"] == [{"expected": "l", "heard": "n", "count": 1}]
     assert sounds["finals"] == [{"expected": "in", "heard": "ing", "count": 1}]
     assert sounds["tones"] == [{"expected": "4", "heard": "3", "count": 1}]

@@ -30,7 +30,8 @@ def sound_tables(edits: pl.DataFrame, trials: pl.DataFrame, pronouncer: Pronounc
     alike = wrong.filter(pl.col("sound") != "syllable")
     alike = alike.with_columns(id=trials["id"].gather(trials["row"].search_sorted(alike["row"])))
     expected = alike.select("ref", "ref_pinyin").unique()
-    others = [[other for other in pronouncer.readings(ref) if other != own] for ref, own in expected.iter_rows()]
+    known = pronouncer.in_use(set(expected["ref"]))
+    others = [[other for other in known[ref] if other != own] for ref, own in expected.iter_rows()]
     expected = expected.with_columns(other_readings=pl.Series(others, dtype=pl.List(pl.String)))
 
     readings = wrong.group_by("ref_pinyin", "hyp_pinyin", "sound").len("count")

@@ -1,9 +1,10 @@
 """Picks the reading of each choice that brings a reference and its hypothesis closest."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, chain
 
 from rapidfuzz.distance import Levenshtein
 
@@ -11,9 +12,9 @@ from earbench.text.align import WEIGHTS
 from earbench.text.choices import PLACEHOLDER, Choice, Choices
 from earbench.text.tokens import FIRST_WORD, HAN_CHARACTER, TOKEN
 
-# A pair longer than this is settled piece by piece, between runs of plain words that match.
+# A pair longer than this is settled piece by piece, cut where its usual readings match.
 _SHORT = 60
-_ANCHOR = 4
+_ANCHOR = 3
 
 
 class _Codes(dict[str, str]):
@@ -87,14 +88,24 @@ class Picker:
         return _Side(parts, choices)
 
     def _pieces(self, ref: str, hyp: str) -> Iterator[tuple[str, str]]:
+        """Trying every reading on a whole recording would take its length cubed."""
         i = j = 0
         if max(len(ref), len(hyp)) > _SHORT:
-            for run in Levenshtein.editops(ref, hyp, score_hint=len(ref) // 32).as_matching_blocks():
-                plain = max(PLACEHOLDER.split(ref[run.a : run.a + run.size]), key=len)
-                if len(plain) >= _ANCHOR and run.a - i > _SHORT // 3:
-                    middle = ref.index(plain, run.a) - run.a + len(plain) // 2
-                    yield ref[i : run.a + middle], hyp[j : run.b + middle]
-                    i, j = run.a + middle, run.b + middle
+            a, b = self._side(ref), self._side(hyp)
+            ours, theirs = _starts(a), _starts(b)
+            for block in Levenshtein.opcodes(a.text, b.text, score_hint=len(ref) // 32):
+                x, y, end = block.src_start, block.dest_start, block.src_end
+                while x < end:
+                    here, there = bisect_left(ours, x), bisect_left(theirs, y)
+                    grown = max(here - i, there - j)
+                    # The longer the piece, the fewer matches a cut needs on each side. In the end it needs none.
+                    matches = min(x - block.src_start, end - x, _ANCHOR) if block.tag == "equal" else 0
+                    is_safe = (ours[here], theirs[there]) == (x, y) and grown * matches > _SHORT
+                    if is_safe or grown > 2 * _SHORT:
+                        yield ref[i:here], hyp[j:there]
+                        i, j, grown = here, there, 0
+                    step = min(max(1, _SHORT // _ANCHOR - grown), end - x)
+                    x, y = x + step, min(y + step, block.dest_end)
         yield ref[i:], hyp[j:]
 
     def _settle(self, ref: _Side, hyp: _Side) -> None:
@@ -121,8 +132,11 @@ class Picker:
                         # A reading needs some evidence, or the shortest would win wherever nothing matches.
                         if not choice.open and (2 * sum(map(present.__contains__, reading)) < len(reading) or not best):
                             continue
-                        cost = Levenshtein.distance(head + reading + tail, target, weights=WEIGHTS, score_cutoff=best)
-                        if cost < best:
+                        # The plain distance is far quicker, and rules most readings out.
+                        text, edits = head + reading + tail, best // WEIGHTS[0]
+                        if Levenshtein.distance(text, target, score_cutoff=edits) > edits:
+                            continue
+                        if (cost := Levenshtein.distance(text, target, weights=WEIGHTS)) < best:
                             best, side.parts[place], improved = cost, reading, True
         return best
 
@@ -147,6 +161,12 @@ class _Number:
     place: int
     start: int
     end: int
+
+
+def _starts(side: _Side) -> list[int]:
+    """Where each token or choice starts in the side's text, and where the last one ends."""
+    sizes = ([len(part)] if place % 2 else [1] * len(part) for place, part in enumerate(side.parts))
+    return list(accumulate(chain.from_iterable(sizes), initial=0))
 
 
 def _numbers(side: _Side) -> list[_Number]:

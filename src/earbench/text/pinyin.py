@@ -4,6 +4,7 @@ import re
 import unicodedata
 from functools import cache, cached_property
 from importlib.resources import files
+from itertools import filterfalse
 
 from earbench.model.errors import InputError
 from earbench.text.tokens import HAN
@@ -84,6 +85,16 @@ class Pronouncer:
     def _common(self, character: str) -> tuple[str, ...]:
         """The readings that a character is likely to have outside any known word."""
         return tuple(self._words[character][0]) if character in self._words else self.readings(character)[:1]
+
+    def in_use(self, characters: set[str]) -> dict[str, list[str]]:
+        """The readings that each has alone or in some known word, which leaves out the archaic ones."""
+        found = {character: dict.fromkeys(self.common(character)) for character in characters}
+        polyphones = {character for character in characters if len(self.readings(character)) > 1}
+        for word in filterfalse(polyphones.isdisjoint, self._words):
+            for character, readings in zip(word, self._words[word], strict=False):
+                if character in polyphones and character not in "一不":
+                    found[character][self._citation(character, numbered(readings[0]))] = None
+        return {character: list(readings) for character, readings in found.items()}
 
     def in_context(self, text: str, at: int) -> tuple[str, ...]:
         """The one reading of `text[at]` if a word settles it, or else its common ones."""
