@@ -9,13 +9,13 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from earbench.cli import audit, compare, demo, run, score
+from earbench.cli import audit, build, compare, demo, run, score
 from earbench.cli.output import warn
 from earbench.model.errors import InputError, unknown
 from earbench.model.verdict import Status
 from earbench.model.version import __version__
 
-_VERBS = {"demo": demo, "run": run, "score": score, "compare": compare, "audit": audit}
+_VERBS = {"demo": demo, "build": build, "run": run, "score": score, "compare": compare, "audit": audit}
 _STATUSES = (
     "exit status: 0 done, and every criterion passed; 1 a criterion failed; 2 bad input or usage;"
     " 3 inconclusive, untested or incomplete"

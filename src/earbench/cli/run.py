@@ -6,6 +6,7 @@ from typing import Any
 
 from earbench.api.run import run
 from earbench.cli import options
+from earbench.cli.build import add_scene_options
 from earbench.cli.output import print_json, progress, warn
 from earbench.model.text import printable
 from earbench.model.verdict import Status
@@ -15,7 +16,7 @@ _FAULTS_SHOWN = 10
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("cases", type=Path, metavar="CASES", help="a table with audio and ref")
+    parser.add_argument("cases", type=Path, metavar="CASES", help="a table with audio and ref, and any scene columns")
     parser.add_argument(
         "--target",
         required=True,
@@ -30,20 +31,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="seconds to wait for each answer (default: 30 plus twice the clip's length)",
     )
     options.add_jobs(parser)
-    parser.add_argument(
-        "--rate",
-        dest="rate_hz",
-        type=int,
-        default=16_000,
-        metavar="HZ",
-        help="the sample rate that the target is given (default: 16000)",
-    )
+    add_scene_options(parser)
     options.add_reading(parser, transcripts=False)
 
 
 def execute(as_json: bool, arguments: dict[str, Any]) -> Status:
     with progress() as advance:
         played = run(**arguments, progress=advance)
+    for note in played.notes:
+        warn(note)
     # The bench's own faults first: they are the ones that the user has to mend.
     faults = sorted(played.faults, key=lambda fault: fault["ending"] != "error")
     for fault in faults[:_FAULTS_SHOWN]:

@@ -14,10 +14,17 @@ from earbench.model.records import Case
 
 def read_cases(path: Path, layout: Layout) -> pl.DataFrame:
     """The cases, with `audio` as absolute paths."""
+    return read_numbered_cases(path, layout, needs_audio=True).drop(ROW)
+
+
+def read_numbered_cases(path: Path, layout: Layout, *, needs_audio: bool) -> pl.DataFrame:
+    """The same, each with its row in the file. Where a voice can speak them, they need no `audio` column."""
     table = read_table(path, layout)
-    require(table, path, "ref", "audio")
-    table = with_ids(table, path).drop(ROW).with_columns(pl.col("ref").fill_null(""))
-    return with_absolute_audio(table, path.parent)
+    require(table, path, "ref", *["audio"] * needs_audio)
+    table = with_ids(table, path).with_columns(pl.col("ref").fill_null(""))
+    if "audio" not in table.columns:
+        table = table.with_columns(audio=pl.lit(None, pl.String))
+    return with_absolute_audio(table.with_columns(pl.col("audio").replace("", None)), path.parent)
 
 
 def with_absolute_audio(table: pl.DataFrame, folder: Path) -> pl.DataFrame:
@@ -32,9 +39,17 @@ def with_absolute_audio(table: pl.DataFrame, folder: Path) -> pl.DataFrame:
 
 
 def write_cases(cases: pl.DataFrame, path: Path) -> None:
-    audio = [name and _relative(name, path.parent.resolve()) for name in cases["audio"]]
     with replacing(path) as draft:
-        cases.with_columns(audio=pl.Series(audio, dtype=pl.String)).write_ndjson(draft)
+        cases.with_columns(relative_audio(cases["audio"], path.parent)).write_ndjson(draft)
+
+
+def relative_audio(audio: pl.Series, folder: Path) -> pl.Series:
+    """Absolute paths as paths from `folder`. Many clips share few folders, so only those are worked out."""
+    places = audio.str.replace("[^/]*$", "")
+    routes = {
+        place: f"{_relative(place, folder.resolve())}/".removeprefix("./") for place in places.drop_nulls().unique()
+    }
+    return (places.replace(routes) + audio.str.extract("([^/]*)$")).alias("audio")
 
 
 def each_case(cases: pl.DataFrame) -> Iterator[Case]:
@@ -47,4 +62,4 @@ def _relative(audio: str, folder: Path) -> str:
     try:
         return Path(os.path.relpath(audio, folder)).as_posix()
     except ValueError:  # another drive, on Windows
-        return audio
+        return audio.removesuffix("/")

@@ -36,9 +36,27 @@ _SPELLINGS = {
     "rt60_s": "rt60_s; rt60 t60 混响时间 混响时间s",
     "distance_m": "distance_m; distance 距离 距离m 拾音距离",
     "noise_dba": "noise_dba; 噪声声压级 噪声声压级dba 环境噪声dba",
+    "rir": "rir; impulse_response 冲激响应 房间冲激响应",
+    "speech_dbfs": "speech_dbfs; 语音电平 语音电平dbfs",
+    "rate_factor": "rate_factor; 语速倍率",
+    "pitch_semitones": "pitch_semitones; 变调半音",
+    "phone_band": "phone_band; telephone_band 电话频带",
+    "padding_s": "padding_s; 前后留白 前后留白s",
+    "voice": "voice; 音色",
+    "synthetic": "synthetic; 合成语音",
+    "as_recorded": "as_recorded; 实录",
 }
 # The columns that hold numbers, each with the unit that may be typed after the number.
-UNITS = {"snr_db": "db|分贝", "rt60_s": "s|秒", "distance_m": "m|米", "noise_dba": r"db ?\(?a?\)?|分贝"}
+UNITS = {
+    "snr_db": "db|分贝",
+    "rt60_s": "s|秒",
+    "distance_m": "m|米",
+    "noise_dba": r"db ?\(?a?\)?|分贝",
+    "speech_dbfs": "db(?:fs|ov)?",
+    "rate_factor": "x|×|倍",
+    "pitch_semitones": "st|半音",
+    "padding_s": "s|秒",
+}
 
 
 def _folded(header: str) -> str:

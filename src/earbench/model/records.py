@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 Seconds: TypeAlias = float
 Hertz: TypeAlias = int
+Decibels: TypeAlias = float
 Source: TypeAlias = Literal["observed", "reported", "modelled"]
 # `error` is the bench's own fault, so it never counts against the target.
 Ending: TypeAlias = Literal["answered", "timeout", "disconnected", "error"]

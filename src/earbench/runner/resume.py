@@ -1,6 +1,6 @@
 """Decides what a run still has to play, and refuses to mix trials that do not belong together."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import polars as pl
@@ -11,10 +11,20 @@ from earbench.formats.jsonl import parse_jsonl
 from earbench.formats.run_folder import RunFolder
 from earbench.formats.sound import digest
 from earbench.model.errors import InputError
+from earbench.model.records import Case
 from earbench.runner.trial import Attempt
 
+# The digest that rendering a case would give, without rendering it. None if its audio cannot be read.
+Identify = Callable[[Case], str | None]
 
-def still_to_play(folder: RunFolder, settings: Mapping[str, Any], cases: pl.DataFrame) -> list[Attempt]:
+
+def recording_digest(case: Case) -> str | None:
+    return digest(case.audio) if case.audio else None
+
+
+def still_to_play(
+    folder: RunFolder, settings: Mapping[str, Any], cases: pl.DataFrame, identify: Identify = recording_digest
+) -> list[Attempt]:
     if not folder.exists():
         folder.check_free()
         return [Attempt(case, 1) for case in each_case(cases)]
@@ -38,6 +48,6 @@ def still_to_play(folder: RunFolder, settings: Mapping[str, Any], cases: pl.Data
         ending, number, heard = last.get(case.id, ("error", 0, None))
         if ending == "error":
             attempts.append(Attempt(case, number + 1))
-        elif case.audio and digest(case.audio) not in (heard, None):
+        elif identify(case) not in (heard, None):
             raise refusal(f"the audio of case '{case.id}' changed")
     return attempts

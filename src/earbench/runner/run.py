@@ -12,7 +12,7 @@ import polars as pl
 from earbench.formats.run_folder import RunFolder
 from earbench.model.records import Seconds
 from earbench.model.verdict import Status
-from earbench.runner.resume import still_to_play
+from earbench.runner.resume import Identify, recording_digest, still_to_play
 from earbench.runner.secrets import redact
 from earbench.runner.trial import Booth, Render, play
 from earbench.targets.base import Target
@@ -32,6 +32,8 @@ class Run:
     endings: Mapping[str, int]
     # The id, ending and detail of each trial that got no answer.
     faults: tuple[Mapping[str, str], ...]
+    # What the user should know of how the audio was made.
+    notes: tuple[str, ...] = ()
 
     def __fspath__(self) -> str:
         return str(self.path)
@@ -49,6 +51,7 @@ class Run:
             "complete": self.status == Status.DONE,
             "endings": dict(self.endings),
             "faults": list(self.faults),
+            **({"notes": list(self.notes)} if self.notes else {}),
         }
 
 
@@ -62,11 +65,12 @@ def run_cases(
     timeout_s: Seconds | None,
     jobs: int,
     progress: Progress,
+    identify: Identify = recording_digest,
 ) -> Run:
     settings = {**target.settings(), **render_settings, "timeout_s": timeout_s}
     settings["target"] = redact(settings["target"])
     with folder.locked():
-        attempts = still_to_play(folder, settings, cases)
+        attempts = still_to_play(folder, settings, cases, identify)
         done = len(cases) - len(attempts)
         if attempts:
             # The target starts first: one that cannot must not leave its settings behind to block the next try.

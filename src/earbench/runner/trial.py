@@ -47,7 +47,7 @@ def play(worker: Worker[Booth], attempt: Attempt, timeout_s: Seconds | None) -> 
 
     try:
         duration_s, digest = worker.call(Booth.load, attempt.case, timeout_s=_RENDER_LIMIT_S)
-    except (InputError, MemoryError, WorkerLostError, WorkerTimeoutError) as error:
+    except (InputError, OSError, MemoryError, WorkerLostError, WorkerTimeoutError) as error:
         return ended("error", error)
     events.append(Event("audio_sent", 0.0, data={"duration_s": duration_s}))
     try:

@@ -25,6 +25,35 @@ class Target(Protocol):
         """Loads the model or connects. Raises `InputError` if it cannot."""
 
 
+# Says a script in the voice of that name. Raises `TargetError` if the synthesiser is at fault.
+Speak = Callable[[str, str], Clip]
+
+
+class Synthesiser(Protocol):
+    """A target that speaks. Made from `--tts` and `--tts-model`, and found under the `earbench.voices` entry point."""
+
+    def settings(self, voice: str) -> Mapping[str, Any]:
+        """What decides how this voice sounds. Speech is cached by this and the script."""
+
+    def default_voice(self, text: str) -> str:
+        """The voice for a case that names none. Empty leaves it to the service."""
+
+    def script(self, text: str) -> str:
+        """What it is given in order to say `text`. Raises `InputError` if it cannot say it."""
+
+    def open(self) -> Speak:
+        """Loads the model. Raises `InputError` if it cannot."""
+
+
+def find_synthesiser(spec: str, model: str | None) -> Synthesiser:
+    scheme = spec.partition(":")[0].lower()
+    known = entry_points(group="earbench.voices")
+    if scheme not in known.names:
+        raise unknown("synthesiser", scheme, sorted(known.names))
+    synthesiser: Synthesiser = known[scheme].load()(spec, model)
+    return synthesiser
+
+
 def find_target(spec: str) -> Target:
     scheme, _, argument = spec.partition(":")
     known = entry_points(group="earbench.targets")

@@ -1,0 +1,58 @@
+"""Audio as a stream of blocks, so that an hour takes no more memory than a minute."""
+
+import tempfile
+from collections.abc import Iterable, Iterator
+from typing import Self, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Samples: TypeAlias = NDArray[np.float32]
+BLOCK = 1 << 18
+
+
+def in_frames(blocks: Iterable[Samples], size: int) -> Iterator[Samples]:
+    """Tables with a row for each `size` samples. The last row is filled up with zeros."""
+    rest = np.zeros(0, np.float32)
+    for block in blocks:
+        joined = np.concatenate([rest, block]) if len(rest) else block
+        whole = len(joined) - len(joined) % size
+        rest = joined[whole:]
+        if whole:
+            yield joined[:whole].reshape(-1, size)
+    if len(rest):
+        yield np.concatenate([rest, np.zeros(size - len(rest), np.float32)])[None]
+
+
+def peak(samples: Samples) -> float:
+    return float(max(samples.max(initial=0), -samples.min(initial=0)))
+
+
+def energy(samples: Samples) -> float:
+    return float(np.square(samples).sum())
+
+
+class Tape:
+    """Samples that can be played many times. Short ones stay in memory, and long ones go to a temporary file."""
+
+    def __init__(self, blocks: Iterable[Samples]) -> None:
+        self._file = tempfile.SpooledTemporaryFile(8 * BLOCK)  # noqa: SIM115
+        try:
+            self._length = sum(self._file.write(block.tobytes()) for block in blocks) // 4
+        except BaseException:
+            self._file.close()
+            raise
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._file.close()
+
+    def __len__(self) -> int:
+        return self._length
+
+    def __iter__(self) -> Iterator[Samples]:
+        for start in range(0, self._length, BLOCK):
+            self._file.seek(4 * start)
+            yield np.frombuffer(self._file.read(4 * BLOCK), np.float32)
