@@ -15,8 +15,9 @@ if TYPE_CHECKING:
 
 
 def demo(output: PathLike = "earbench-demo", *, jobs: int | None = None, progress: Progress | None = None) -> Score:
-    """Plays synthetic Mandarin air-conditioner commands to PocketSphinx, offline, and scores them.
+    """Plays 1,200 air-conditioner trials to PocketSphinx, offline, and scores them by command and scene.
 
+    The commands are Mandarin, in synthetic voices, under steady and unsteady noise at several SNRs.
     Leaves `report.html`, the `run` folder and an editable `example` in `output`.
     """
     from importlib.resources import files
@@ -31,10 +32,12 @@ def demo(output: PathLike = "earbench-demo", *, jobs: int | None = None, progres
                 draft.write_bytes(shipped.read_bytes())
 
     played = run(
-        example / "cases.csv",
+        example / "experiment.csv",
         f"pocketsphinx:{example / 'commands.txt'}",
         folder / "run",
+        scenes=example / "scenes.yaml",
         jobs=jobs,
         progress=progress,
     )
-    return score(played, by=["intent", "speaker"], require="sentence_accuracy>=80%", report=folder / "report.html")
+    slices = ["scene", "snr_db", "noise", "scene,snr_db", "intent", "speaker"]
+    return score(played, by=slices, criteria=example / "criteria.yaml", report=folder / "report.html")

@@ -22,6 +22,11 @@ Sweep: TypeAlias = str | Iterable[str] | Mapping[str, object]
 MAX_JOBS = 256
 
 
+def check_jobs(jobs: int | None) -> None:
+    if jobs is not None and not 1 <= jobs <= MAX_JOBS:
+        raise InputError(f"the number of jobs must be from 1 to {MAX_JOBS}.")
+
+
 @dataclass(frozen=True)
 class SceneOptions:
     scenes: PathLike | Iterable[PathLike]
@@ -34,8 +39,7 @@ class SceneOptions:
     jobs: int | None
 
     def __post_init__(self) -> None:
-        if self.jobs is not None and not 1 <= self.jobs <= MAX_JOBS:
-            raise InputError(f"the number of jobs must be from 1 to {MAX_JOBS}.")
+        check_jobs(self.jobs)
         if not 4_000 <= self.rate_hz <= 192_000:
             raise InputError("the sample rate must be from 4,000 to 192,000 Hz.")
         if not 0 <= self.seed < 1 << 63:

@@ -9,7 +9,7 @@ from earbench.cli import options
 from earbench.cli.output import show
 from earbench.model.verdict import Status
 
-SUMMARY = "check a test set's labels"
+SUMMARY = "check a test set's audio, coverage and labels"
 
 
 def _levels(text: str) -> tuple[float, float]:
@@ -22,7 +22,7 @@ def _levels(text: str) -> tuple[float, float]:
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "cases", type=Path, metavar="CASES", help="the labels (ref), with the prompts that were read (script)"
+        "cases", type=Path, metavar="CASES", help="the labels (ref), with any audio, factors and prompts (script)"
     )
     parser.add_argument(
         "--hyp",
@@ -39,10 +39,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="A,B",
         help="low risk from similarity A up, high risk below B (default: 0.9,0.7)",
     )
-    options.add_require(parser, "high_risk_rate<=1%", evidence=False)
+    parser.add_argument(
+        "--by",
+        action="append",
+        default=[],
+        metavar="A,B",
+        help="factors to cross in looking for empty cells; may repeat (default: every pair)",
+    )
+    parser.add_argument("--no-audio", dest="audio", action="store_false", help="do not open the recordings")
+    options.add_jobs(parser)
+    judging = options.add_require(parser, "high_risk_rate<=1%", evidence=False)
+    judging.add_argument("--criteria", metavar="NAME", help="db34-t-3609: that standard's rules for a test set")
     options.add_rules(parser, unit=False)
     options.add_reading(parser)
-    options.add_outputs(parser, "every case with its risk")
+    options.add_outputs(parser, "every case with its risk and its audio")
 
 
 def execute(as_json: bool, arguments: dict[str, Any]) -> Status:

@@ -31,6 +31,7 @@ def execute(as_json: bool, arguments: dict[str, Any]) -> Status:
     show(found, as_json)
     if not as_json:
         folder = printable(str(arguments["output"]))
-        print("\nThe voices are synthetic. The recogniser is PocketSphinx's English model, given Mandarin commands.")
-        print(f"Report: {Path(folder, 'report.html')}\nCases to edit: {Path(folder, 'example', 'cases.csv')}")
+        print("\nThe voices and noises are synthetic. The recogniser is PocketSphinx's English model.")
+        print(f"Report: {Path(folder, 'report.html')}")
+        print(f"To edit: experiment.csv, scenes.yaml and criteria.yaml in {Path(folder, 'example')}")
     return Status.DONE

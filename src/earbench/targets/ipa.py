@@ -7,13 +7,13 @@ from itertools import groupby
 from typing import Any
 
 import polars as pl
-import rjieba
 
 from earbench.model.errors import InputError
 from earbench.targets.phones import english_phones
 from earbench.text.normalize import Normalizer
 from earbench.text.pinyin import Pronouncer, initial_and_final
 from earbench.text.rules import Rules
+from earbench.text.segment import segment
 from earbench.text.tokens import HAN_CHARACTER, TOKEN
 
 _INITIALS = {
@@ -40,7 +40,9 @@ _CONSONANTS = {
 }  # fmt: skip
 _UNSTRESSED_WORDS = {"a", "an", "and", "at", "for", "in", "is", "it", "of", "the", "to"}
 # A mark between digits, as in 7:30 or 1,000, is part of a number.
-_CLAUSE_END = re.compile(r"([。！？；、]|[，：](?![0-9０-９])|(?<![0-9０-９])[，：]|[,!?;:](?!\S)|(?<!\.[A-Za-z])\.(?!\S))")
+_CLAUSE_END = re.compile(
+    r"([。！？；、]|[，：](?![0-9０-９])|(?<![0-9０-９])[，：]|[,!?;:](?!\S)|(?<!\.[A-Za-z])\.(?!\S))"
+)
 _MARKS = str.maketrans("。！？；、，：", ".!?;,,:")
 _NUMERALS = "零一二三四五六七八九十"
 
@@ -76,7 +78,8 @@ class Phonemiser:
             if None in readings:
                 raise InputError(f"no reading is known for '{run[readings.index(None)]}'.")
             syllables = map(syllable, _in_speech(run, [reading or "" for reading in readings]))
-            yield from ("".join(next(syllables) for _ in word) for word in rjieba.cut(run))
+            words = segment(pl.Series([run]), keep_given=False)[0].split()
+            yield from ("".join(next(syllables) for _ in word) for word in words)
 
     @cached_property
     def _dictionary(self) -> Any:
@@ -115,7 +118,9 @@ def _in_speech(run: str, readings: list[str]) -> Iterator[str]:
         falls_next = bool(after) and readings[at + 1].endswith("4")
         if run[at] == "不" and falls_next:
             yield "bu2"
-        elif run[at] == "一" and after and after not in _NUMERALS + "月号点" and before not in set(_NUMERALS + "第期周"):
+        elif (
+            run[at] == "一" and after and after not in _NUMERALS + "月号点" and before not in set(_NUMERALS + "第期周")
+        ):
             yield "yi2" if falls_next else "yi4"
         else:
             yield reading

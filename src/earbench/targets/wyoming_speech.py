@@ -46,7 +46,9 @@ class WyomingSpeech:
         if voice and self._voices and voice not in self._voices:
             raise unknown("voice", voice, self._voices)
         chunks, formats = [], set()
-        with self._asking(Event("synthesize", {"text": script, **({"voice": {"name": voice}} if voice else {})})) as events:
+        with self._asking(
+            Event("synthesize", {"text": script, **({"voice": {"name": voice}} if voice else {})})
+        ) as events:
             for event in events:
                 if event.type == "audio-stop":
                     break
