@@ -24,15 +24,16 @@ class Loop:
     def __init__(self, samples: Samples, rate_hz: Hertz) -> None:
         self._frame = frame_size(rate_hz)
         samples = np.resize(samples, max(len(samples), 2 * self._frame))
+        # An offset is not sound: it must neither count towards the level, nor make silence look like noise.
+        frames = samples[: len(samples) // self._frame * self._frame].reshape(-1, self._frame)
+        moving = frames.var(axis=1) > _SILENT
+        samples = samples - (frames[moving] if moving.any() else frames).mean()
         join = min(round(_JOIN_S * rate_hz), len(samples) // 4)
         length = (len(samples) - join) // self._frame * self._frame
         angle = np.linspace(0, np.pi / 2, join)
         self._samples = samples[:length].copy()
         self._samples[:join] = samples[:join] * np.sin(angle) + samples[length : length + join] * np.cos(angle)
-        # An offset is not sound: it must neither count towards the level, nor make silence look like noise.
-        frames = self._samples.reshape(-1, self._frame)
-        sounding = frames.var(axis=1) > _SILENT
-        frames -= frames[sounding].mean() if sounding.any() else 0
+        sounding = self._samples.reshape(-1, self._frame).var(axis=1) > _SILENT
         powers = frame_powers([self._samples], rate_hz).astype(float)
         sounding &= powers > powers.mean() * _SILENT_SHARE
         self.is_silent = not sounding.any()

@@ -72,7 +72,8 @@ def _smoothing(step_s: float) -> Samples:
     """The response of the two exponential averagers in a row, until it has died away."""
     decay = math.exp(-step_s / _TIME_CONSTANT_S)
     steps = np.arange(round(16 * _TIME_CONSTANT_S / step_s))
-    return np.asarray((1 - decay) ** 2 * (steps + 1) * decay**steps, np.float32)
+    response = steps * decay**steps
+    return np.asarray(response / response.sum(), np.float32)
 
 
 def _running_max(values: Samples, width: int) -> Samples:

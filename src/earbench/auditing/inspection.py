@@ -62,7 +62,7 @@ def _inspect(path: Path) -> dict[str, Any]:
         "length_s": length / rate_hz,
         "active_dbfs": level_db,
         "silent": is_silent,
-        "clipped_samples": clipped if is_clipped else 0,
+        "clipped_samples": clipped if is_clipped and not is_silent else 0,
         **(asdict(speech) if speech and not is_silent else {}),
     }
 

@@ -35,7 +35,7 @@ class Staging:
     rate_hz: Hertz
     as_recorded: bool
     # `build` is there to add scenes. To `run`, a lone snr_db or distance_m could as well be a description.
-    fills_gaps: bool
+    is_build: bool
     has_voice: bool
 
 
@@ -53,7 +53,11 @@ def stage(cases: pl.DataFrame, origin: Path, staging: Staging) -> Staged:
     varied = list(dict.fromkeys(name for variation in staging.variations for name in variation.cells))
     if "scene" in varied and "scene" in cases.columns and "scene_input" not in cases.columns:
         cases = cases.rename({"scene": "scene_input"})
-    given = [name for name in dict.fromkeys([*COLUMNS, *varied, "as_recorded", "synthetic"]) if name in cases.columns]
+    given = [
+        name
+        for name in dict.fromkeys([*COLUMNS, *varied, "as_recorded", "synthetic", "simulated_room"])
+        if name in cases.columns
+    ]
     if nested := [name for name in given if cases.schema[name].is_nested()]:
         raise InputError(f"{origin}: the {nested[0]} column holds lists or objects. Use --sweep for several values.")
     if "voice" in varied and not (staging.has_voice and cases["audio"].has_nulls()):
@@ -63,20 +67,18 @@ def stage(cases: pl.DataFrame, origin: Path, staging: Staging) -> Staged:
     traits = cases.select(
         *given, ROW, __spoken__=pl.col("audio").is_null() & staging.has_voice, __built__=_built_steps(cases)
     )
-    alike = pl.struct(pl.exclude(ROW))
-    kinds = traits.select(pl.int_range(pl.len()).first().over(alike)).to_series()
+    alike = [name for name in traits.columns if name != ROW]
+    traits = traits.with_row_index(_KIND).with_columns(pl.col(_KIND).first().over(alike))
     crosser = _Crosser(origin, staging)
     made = []
-    for kind, row in zip(
-        kinds.unique(maintain_order=True), traits.filter(alike.is_first_distinct()).iter_rows(named=True), strict=True
-    ):
+    for row in traits.filter(pl.col(_KIND).is_first_distinct()).iter_rows(named=True):
         try:
-            made += [{**cells, _KIND: kind} for cells in crosser.cross(row)]
+            made += [{**cells, _KIND: row[_KIND]} for cells in crosser.cross(row)]
         except InputError as error:
             raise InputError(f"{origin}, row {row[ROW]}: {error}") from None
 
     changes = as_table(made)
-    kept = cases.drop(*changes.columns, strict=False).with_columns(kinds.alias(_KIND), cases["id"].alias(SOURCE_ID))
+    kept = cases.drop(*changes.columns, strict=False).with_columns(traits[_KIND], cases["id"].alias(SOURCE_ID))
     if "source_id" in kept.columns and "source_id_input" not in kept.columns:
         kept = kept.rename({"source_id": "source_id_input"}) if any(row[_SUFFIX] for row in made) else kept
     table = kept.join(changes, on=_KIND, maintain_order="left_right")
@@ -84,7 +86,7 @@ def stage(cases: pl.DataFrame, origin: Path, staging: Staging) -> Staged:
         table = table.with_columns(source_id="id", id=pl.col("id") + pl.col(_SUFFIX))
         if len(twice := table.filter(pl.col("id").is_duplicated())):
             raise InputError(f"{origin}, row {twice[ROW][0]}: its scenes give the id '{twice['id'][0]}' twice.")
-    if "simulated_room" in changes.columns:
+    if "simulated_room" in table.columns and table.schema["simulated_room"] == pl.Boolean:
         table = table.with_columns(pl.col("simulated_room").fill_null(False))
     order = [name for name in cases.columns if name in table.columns]
     table = table.select(*order, pl.exclude(*order, _KIND, _SUFFIX))
@@ -101,7 +103,7 @@ def _built_steps(cases: pl.DataFrame) -> pl.Expr:
             is_ours = pl.col("recipe").str.contains(r'^\{.*"digest"')
             steps = (pl.col("recipe").str.json_path_match(f"$.{name}").alias(name) for name in ("format", *COLUMNS))
             return pl.when(is_ours).then(pl.struct(*steps, built=True))
-    return pl.lit(None)
+    return pl.lit(None, pl.Boolean)
 
 
 def as_table(rows: list[dict[str, Any]]) -> pl.DataFrame:
@@ -172,7 +174,8 @@ class _Crosser:
         if str(built.get("format") or 1) != "1":
             raise InputError("it was built by a newer earbench. Upgrade to read it.")
         done = read_scene(built).steps()
-        if done and any(name in COLUMNS for variation in self.staging.variations for name in variation.cells):
+        adds = any(name in COLUMNS for variation in self.staging.variations for name in variation.cells)
+        if done and (adds or self.staging.is_build):
             raise InputError("its audio was built with a scene already. Start from the table that it was built from.")
         if not recorded and read_scene(cells).steps() != done:
             raise InputError(
@@ -198,25 +201,26 @@ class _Crosser:
             (scene, noise, responses), Recipe(scene, noise, responses, self.staging.seed, self.staging.rate_hz)
         )
         applied = {name: value for name, value in vars(scene).items() if value is not None or name in orders}
+        simulated = scene.has_simulated_room or truth("simulated_room", cells.get("simulated_room"))
         labels = {name: cell if name in ("scene", "voice") else _label(cell) for name, cell in asked.items()}
         return {
             **cells,
             **labels,
             **applied,
             **({"noise": noise.name} if noise else {}),
-            **({"simulated_room": True} if scene.has_simulated_room else {}),
+            **({"simulated_room": simulated} if simulated or "rt60_s" in {*cells, *asked} else {}),
             RECIPE: self._places.setdefault(recipe, len(self._places)),
         }
 
     def _note_gaps(self, has: Mapping[str, bool], scene: Scene, asked: Mapping[str, str]) -> None:
         for name, partner in (("snr_db", "noise"), ("distance_m", "rt60_s"), ("rt60_s", "distance_m")):
             if has[name] and not has[partner] and partner in scene.steps():
-                if not (self.staging.fills_gaps or name in asked or name == "rt60_s"):
+                if not (self.staging.is_build or name in asked or name == "rt60_s"):
                     raise InputError(f"it has {name} but no {partner}. To add it to the audio, give {partner} too.")
                 self.notes[f"where {name} came without {partner}, {partner} is {getattr(scene, partner)}."] = None
         if has["snr_db"] and not scene.has_noise:
             self.notes["cases with no noise have an empty snr_db."] = None
         if scene.rir and has["distance_m"]:
             self.notes["with rir, distance_m is taken as a description of that impulse response."] = None
-        if any(name not in asked for name in scene.steps() if has[name]) and not self.staging.fills_gaps:
+        if any(name not in asked for name in scene.steps() if has[name]) and not self.staging.is_build:
             self.notes[f"the table's scene columns are added to its audio. {_DESCRIBES}"] = None

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from earbench.corpus.scene import COLUMNS, read_cell
-from earbench.formats.columns import resolve
+from earbench.formats.columns import rename, resolve
 from earbench.formats.settings import read_yaml
 from earbench.model.errors import InputError, unknown
 
@@ -71,13 +71,18 @@ def _scene(name: str, scene: Any, folder: Path, origin: str) -> list[Variation]:
     if not isinstance(scene, dict) or not isinstance(labels := scene.get("labels", {}), dict):
         raise InputError(f"{origin}: should be columns and their values, such as {{noise: fan, snr_db: [5, 10]}}.")
     for label, value in labels.items():
-        if label in _RESERVED or not isinstance(value, str):
+        if _is_reserved(label) or not isinstance(value, str):
             raise InputError(f"{origin}: '{label}' cannot be a label. A label is a column of your own, with one value.")
     axes = [[Variation({"scene": name}, {"scene": name, **labels}, {})]]
     for column, values in scene.items():
         if column != "labels":
             axes.append(_axis(column, values if isinstance(values, list) else [values], folder, origin))
     return _crossed(axes, origin)
+
+
+def _is_reserved(label: str) -> bool:
+    """In any spelling, since the built table will be read again."""
+    return label.startswith("__") or rename([label], {}, "", "ref")[0] in _RESERVED
 
 
 def _axis(

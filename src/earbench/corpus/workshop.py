@@ -34,7 +34,8 @@ class Workshop:
         for order in orders:
             try:
                 if entry := self._make(order):
-                    lines.append(json.dumps(entry, ensure_ascii=False) + "\n")
+                    # In ASCII, so that a line is still text wherever it is torn.
+                    lines.append(json.dumps(entry) + "\n")
             except InputError as error:
                 faults.append((order.id, str(error)))
         return "".join(lines).encode(), faults

@@ -7,7 +7,7 @@ from functools import partial
 import polars as pl
 
 from earbench.auditing.audit import Audit
-from earbench.report.content import context, labels
+from earbench.report.content import context, fitness, labels
 from earbench.report.content.names import title_of
 from earbench.report.content.verdicts import standing, verdict_table
 from earbench.report.description import Column, Figure, Notice, Report, Section, Table
@@ -16,11 +16,12 @@ from earbench.report.language import Language, choose_language
 
 def describe_audit(audit: Audit, lang: str | None) -> Report:
     say = choose_language(lang, audit.details["ref"])
-    notices = (*_notices(audit, say), *context.simulation_notices(audit.details, say))
+    notices = (*_notices(audit, say), *fitness.notices(audit, say), *context.simulation_notices(audit.details, say))
     sections = (
         Section(say("Overall", "总体情况"), partial(_overview, audit, say)),
         Section(say("Label risk", "标注质量风险"), partial(_risks, audit, say)),
         Section(title_of("contradicted", say), partial(_contradicted, audit, say)),
+        *fitness.sections(audit, say),
     )
     return Report(
         say,
