@@ -5,7 +5,6 @@ python benchmarks/scenes.py [speed] [memory] [demo] [--peers PYTHON] [--clips N]
 
 import argparse
 import shutil
-import statistics
 import sys
 import tempfile
 from importlib.resources import files
@@ -22,6 +21,7 @@ from earbench.workers.cores import core_count
 
 RATE_HZ = 16_000
 _PEERS = Path(__file__).parent / "peers" / "augmenters.py"
+_LIBRARIES = ("audiomentations", "lhotse")
 _EARBENCH = [sys.executable, "-m", "earbench"]
 # Runs a command with all of its processes on one core.
 _PINNED = """
@@ -79,28 +79,22 @@ def speed(folder: Path, lengths_s: list[float], peers: str, repeats: int) -> Non
     write_table(folder, "cases.csv", [f"clips/{number}.wav" for number in range(len(lengths_s))])
     output = folder / "out"
     ours = [*_EARBENCH, "build", str(folder / "cases.csv"), "-o", str(output)]
-    tools = {f"earbench, {core_count()} cores": ours}
-    can_pin = hasattr(psutil.Process, "cpu_affinity")
-    tools["earbench, 1 core" if can_pin else "earbench, 1 job"] = [
-        *[sys.executable, "-c", _PINNED] * can_pin,
-        *ours,
-        "-j1",
-    ]
-    tools |= {peer: [peers, str(_PEERS), peer, str(folder), str(output)] for peer in ("audiomentations", "lhotse")}
-    seconds: dict[str, list[float]] = {tool: [] for tool in tools}
+    tools = {"earbench": ours} | {peer: [peers, str(_PEERS), peer, str(folder), str(output)] for peer in _LIBRARIES}
+    machines = {f"{core_count()} cores": []}
+    if hasattr(psutil.Process, "cpu_affinity"):
+        machines["1 core"] = [sys.executable, "-c", _PINNED]
+    seconds: dict[tuple[str, str], list[float]] = {(machine, tool): [] for machine in machines for tool in tools}
     for _ in range(repeats):
-        for tool, command in tools.items():
-            seconds[tool].append(once(command).seconds)
+        for (machine, tool), times in seconds.items():
+            times.append(once([*machines[machine], *tools[tool]]).seconds)
             assert len(list(output.rglob("*.wav"))) == len(lengths_s)
             shutil.rmtree(output)  # or the next build would reuse it
-    medians = {tool: statistics.median(times) for tool, times in seconds.items()}
-    all_cores, one_core, *_ = medians.values()
-    print(f"{len(lengths_s):,} clips, {sum(lengths_s) / 3600:.1f} hours. Each peer is one process.\n")
-    print("| Tool | Seconds | × real time | Time ÷ earbench's | Time ÷ earbench's on 1 core |\n|" + "---|" * 5)
-    for tool, took in medians.items():
-        print(
-            f"| {tool} | {took:.1f} | {sum(lengths_s) / took:,.0f} | {took / all_cores:.1f} | {took / one_core:.1f} |"
-        )
+    print(f"{len(lengths_s):,} clips, {sum(lengths_s) / 60:.0f} minutes. Start-up counts. Each peer is one process.\n")
+    print("| Given | Tool | Seconds | × real time | Time ÷ earbench's |\n|" + "---|" * 5)
+    for (machine, tool), times in seconds.items():
+        # The best of each: a peer's first run also compiles its code.
+        took, ratio = min(times), min(times) / min(seconds[machine, "earbench"])
+        print(f"| {machine} | {tool} | {took:.1f} | {sum(lengths_s) / took:,.0f} | {ratio:.1f} |", flush=True)
 
 
 def memory(folder: Path) -> None:
@@ -125,8 +119,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=["speed", "memory", "demo"])
     parser.add_argument("--peers", default=sys.executable, help="a Python that has audiomentations and lhotse")
-    parser.add_argument("--clips", type=int, default=3_000)
-    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--clips", type=int, default=2_000)
+    parser.add_argument("--repeats", type=int, default=2)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)

@@ -11,7 +11,7 @@ import polars as pl
 from earbench.corpus.crossing import Staged, as_table
 from earbench.corpus.render import RECIPE, SOURCE_ID
 from earbench.corpus.workshop import FORMAT, Order, Workshop
-from earbench.formats.build_folder import BuildFolder
+from earbench.formats.build_folder import SLICE, BuildFolder
 from earbench.formats.cache import cache_path
 from earbench.formats.cases import relative_audio
 from earbench.formats.header import ROW
@@ -80,7 +80,8 @@ def build_cases(
             raise _failure(cases, origin, faults)
         entries = folder.entries()
         current = cases.select("id").join(_latest(entries), on="id", maintain_order="left")
-        made = current["line"].str.json_decode(pl.Struct(dict.fromkeys(_MEASURES, pl.Float64) | _DRAWN)).struct.unnest()
+        fields = pl.Struct(dict.fromkeys(_MEASURES, pl.Float64) | _DRAWN)
+        made = pl.concat(rows["line"].str.json_decode(fields).struct.unnest() for rows in current.iter_slices(SLICE))
         folder.finish(_described(staged, current["audio"], made, folder.path), current, entries)
     duration_s = round(float(made["duration_s"].sum()), 3)
     return Build(folder.cases, len(cases), rendered, int(cases["synthetic"].sum()), duration_s, staged.notes)
@@ -113,7 +114,7 @@ def _failure(cases: pl.DataFrame, origin: Path, faults: dict[str, str]) -> Input
     return InputError(f"{origin}, row {first}: case '{failed['id'][0]}': {faults[failed['id'][0]]}{more}{kept}")
 
 
-def _described(staged: Staged, audio: pl.Series, made: pl.DataFrame, folder: Path) -> pl.LazyFrame:
+def _described(staged: Staged, audio: pl.Series, made: pl.DataFrame, folder: Path) -> pl.DataFrame:
     cases = staged.cases
     steps = as_table([{"format": FORMAT, **recipe.steps} for recipe in staged.recipes])[cases[RECIPE]]
     # A voice's speech is in the cache, whose place is no part of the recipe.
@@ -127,5 +128,4 @@ def _described(staged: Staged, audio: pl.Series, made: pl.DataFrame, folder: Pat
         cases.drop(ROW, RECIPE, SOURCE_ID, *renamed.values(), strict=False)
         .rename(renamed)
         .with_columns(audio, *made.select(_MEASURES), recipe.to_struct("recipe"))
-        .lazy()
     )

@@ -16,6 +16,8 @@ from earbench.formats.files import replacing
 from earbench.formats.run_folder import RunFolder
 from earbench.model.errors import InputError
 
+# JSON takes many times its own size to read or write, so it goes this many rows at a time.
+SLICE = 250
 _OUR_AUDIO = re.compile(r"audio/[\w=@+-]+\.[0-9a-f]{10}\.wav")
 
 
@@ -53,12 +55,14 @@ class BuildFolder:
             file.write(b"\n" if file.seek(0, 2) else b"")
             yield file.write
 
-    def finish(self, cases: pl.LazyFrame, current: pl.DataFrame, entries: pl.DataFrame) -> None:
+    def finish(self, cases: pl.DataFrame, current: pl.DataFrame, entries: pl.DataFrame) -> None:
         """Writes the cases, then removes the audio that only earlier builds used."""
         with replacing(self.cases) as draft, draft.open("wb") as file:
-            cases.sink_ndjson(file)
+            for rows in cases.iter_slices(SLICE):
+                file.write(rows.write_ndjson().encode())
         for name in entries.join(current, on="audio", how="anti")["audio"]:
             if _OUR_AUDIO.fullmatch(name):
                 (self.path / name).unlink(missing_ok=True)
         with self._journal.open("wb") as file:
-            current.select("line").write_csv(file, include_header=False, quote_style="never")
+            for rows in current.iter_slices(SLICE):
+                file.writelines(f"{line}\n".encode() for line in rows["line"])
