@@ -13,15 +13,14 @@ BLOCK = 1 << 18
 
 def in_frames(blocks: Iterable[Samples], size: int) -> Iterator[Samples]:
     """Tables with a row for each `size` samples. The last row is filled up with zeros."""
-    rest = np.zeros(0, np.float32)
+    # One block behind, so that a short clip is a single table.
+    held = np.zeros(0, np.float32)
     for block in blocks:
-        joined = np.concatenate([rest, block]) if len(rest) else block
-        whole = len(joined) - len(joined) % size
-        rest = joined[whole:]
-        if whole:
-            yield joined[:whole].reshape(-1, size)
-    if len(rest):
-        yield np.concatenate([rest, np.zeros(size - len(rest), np.float32)])[None]
+        if whole := len(held) - len(held) % size:
+            yield held[:whole].reshape(-1, size)
+        held = np.concatenate([held[whole:], block]) if whole < len(held) else block
+    if len(held):
+        yield np.concatenate([held, np.zeros(-len(held) % size, np.float32)]).reshape(-1, size)
 
 
 def peak(samples: Samples) -> float:

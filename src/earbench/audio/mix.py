@@ -28,7 +28,8 @@ class Mix:
     noise_dbfs: Decibels | None
 
     def __iter__(self) -> Iterator[Samples]:
-        speech = (block * np.float32(self.speech_gain) for block in self.speech)
+        gain = np.float32(self.speech_gain)
+        speech = iter(self.speech) if gain == 1 else (block * gain for block in self.speech)
         if self.noise is None:
             return speech
         return (block + noise * np.float32(self.noise_gain) for block, noise in zip(speech, self.noise(), strict=True))
