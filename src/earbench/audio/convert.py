@@ -27,8 +27,7 @@ def resampled(blocks: Iterable[Samples], from_hz: float, to_hz: float) -> Iterat
 
 
 def to_int16(samples: Samples) -> NDArray[np.int16]:
-    scaled = samples * np.float32(32768)
-    return np.rint(scaled, out=scaled).clip(-32768, 32767, out=scaled).astype("<i2")
+    return np.rint(samples * 32768).clip(-32768, 32767).astype("<i2")
 
 
 def to_pcm16(clip: Clip) -> bytes:
