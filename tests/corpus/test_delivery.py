@@ -25,13 +25,17 @@ def parts(mixed, clean):
     return speech, mixed["samples"] - speech
 
 
+def without_offset(speech):
+    return np.where(speech == 0, speech, speech - speech[speech != 0].mean())
+
+
 def worst_snr_miss_db(rows, *same):
     clean = {tuple(row[name] for name in same): row for row in rows if row["noise"] == "none"}
     misses = []
     for row in rows:
         if row["noise"] != "none":
             speech, noise = parts(row, clean[tuple(row[name] for name in same)])
-            misses.append(abs(measure([speech], RATE).level_db() - power_db(noise) - row["snr_db"]))
+            misses.append(abs(measure([without_offset(speech)], RATE).level_db() - power_db(noise) - row["snr_db"]))
             assert abs(row["samples"]).max() < 0.99
     return max(misses)
 
@@ -101,7 +105,7 @@ def test_silent_files_and_stretches_of_a_noise_folder_are_passed_over(speech, so
     table = "id,audio,ref,noise,snr_db\n" + "".join(f"{n},a.wav,x,noise,10\n" for n in range(12))
     for row in built(table):
         noise = row["samples"] - speech
-        assert measure([speech], RATE).level_db() - power_db(noise) == pytest.approx(10, abs=0.05)
+        assert measure([without_offset(speech)], RATE).level_db() - power_db(noise) == pytest.approx(10, abs=0.05)
         assert row["recipe"]["noise_file"] == "街道/b.wav"
         assert 69.9 < row["recipe"]["noise_start_s"] < 71.5
 
@@ -186,3 +190,13 @@ def test_other_sample_rates(speech, built, rate_hz):
     voice, noise = parts(noisy, clean)
     assert soundfile.info(Path("out", noisy["audio"])).samplerate == rate_hz
     assert measure([voice], rate_hz).level_db() - power_db(noise) == pytest.approx(7, abs=0.05)
+
+
+def test_a_recordings_offset_is_neither_speech_nor_part_of_its_level(speech, sound, built):
+    quiet = np.pad(speech, RATE) + np.random.default_rng(0).normal(0, 1e-4, len(speech) + 2 * RATE)
+    found = []
+    for offset in (0, 0.05):
+        sound("a.wav", quiet + offset)
+        [row] = built(ONE, sweep={"noise": "white", "snr_db": 10})
+        found.append((row["recipe"]["noise_dbfs"], row["speech_start_s"], row["speech_end_s"]))
+    assert found[1] == pytest.approx(found[0], abs=0.1)

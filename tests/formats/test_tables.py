@@ -147,6 +147,12 @@ def test_any_header_can_be_mapped(write, cli):
     )
 
 
+def test_the_reference_is_never_guessed_wrongly(write, cli):
+    assert read(write("t.csv", "text,label,hyp\non,light_on,on\n"), ["ref"]) == [("on",)]
+    assert "could be the ref" in cli("score", write("t.csv", "命令词,期望结果,识别结果\n开机,空调开机,开机\n")).message
+    assert "Did you mean 'hyp'" in cli("score", write("t.csv", "ref,hyp,new\na,a,b\n"), "--column", "hpy=new").message
+
+
 def test_a_label_typed_in_several_ways_is_one_slice_and_a_blank_number_is_empty(write):
     path = write(
         "t.csv", "ref,hyp,intent,snr\na,a,power,5\na,a,POWER,n/a\na,a,ｐｏｗｅｒ。,#N/A\na,a,power,5dB\ntotal,,,\n"

@@ -84,7 +84,9 @@ def test_an_unfinished_run_never_looks_like_a_pass(write, example, everywhere, v
 
 
 def test_synthetic_voices_simulated_rooms_and_a_filter_are_declared(write, everywhere):
-    table = write("t.csv", "ref,hyp,synthetic,rt60_s,set\na,a,true,0.6,x\nb,b,true,,x\nc,c,false,,x\nd,d,true,,y\n")
+    table = write(
+        "t.csv", "ref,hyp,synthetic,simulated_room,set\na,a,true,true,x\nb,b,true,,x\nc,c,false,,x\nd,d,true,,y\n"
+    )
     outcome, texts = everywhere("score", table, "--where", "set == 'x'")
     assert lacking(texts, "synthetic in 2 of 3 cases", "simulated in 1 of 3 cases", "where set == 'x'") == []
     assert outcome.err == ""

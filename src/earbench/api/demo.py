@@ -14,7 +14,13 @@ if TYPE_CHECKING:
     from earbench.scoring.score import Score
 
 
-def demo(output: PathLike = "earbench-demo", *, jobs: int | None = None, progress: Progress | None = None) -> Score:
+def demo(
+    output: PathLike = "earbench-demo",
+    *,
+    jobs: int | None = None,
+    lang: str | None = None,
+    progress: Progress | None = None,
+) -> Score:
     """Plays 1,200 air-conditioner trials to PocketSphinx, offline, and scores them by command and scene.
 
     The commands are Mandarin, in synthetic voices, under steady and unsteady noise at several SNRs.
@@ -40,4 +46,4 @@ def demo(output: PathLike = "earbench-demo", *, jobs: int | None = None, progres
         progress=progress,
     )
     slices = ["scene", "snr_db", "noise", "scene,snr_db", "intent", "speaker"]
-    return score(played, by=slices, criteria=example / "criteria.yaml", report=folder / "report.html")
+    return score(played, by=slices, criteria=example / "criteria.yaml", report=folder / "report.html", lang=lang)

@@ -31,6 +31,17 @@ def energy(samples: Samples) -> float:
     return float(np.square(samples).sum())
 
 
+def centred(blocks: Iterable[Samples]) -> Iterator[Samples]:
+    """For measuring: a cheap microphone's steady offset cannot be heard, but would count as speech."""
+    for block in blocks:
+        total = float(np.einsum("i->", block))
+        # Most have next to none, and digital silence round a recording does not share it.
+        if total**2 > 1e-4 * len(block) * float(np.einsum("i,i->", block, block)):
+            yield block - (block != 0) * np.float32(total / np.count_nonzero(block))
+        else:
+            yield block
+
+
 class Tape:
     """Samples that can be played many times. Short ones stay in memory, and long ones go to a temporary file."""
 

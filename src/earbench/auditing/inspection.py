@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from earbench.audio.activity import find_speech, frame_powers
-from earbench.audio.blocks import Samples, Tape, peak
+from earbench.audio.blocks import Samples, Tape, centred, peak
 from earbench.audio.convert import to_int16
 from earbench.audio.level import measure
 from earbench.formats.sound import open_sound, to_mono
@@ -37,22 +37,22 @@ def inspect_all(_: object, paths: Sequence[str]) -> list[dict[str, Any]]:
 
 def _inspect(path: Path) -> dict[str, Any]:
     with open_sound(path) as sound:
-        rate_hz, length, total, highest = sound.rate_hz, 0, 0.0, 0.0
+        rate_hz, length, highest = sound.rate_hz, 0, 0.0
         # Of the sound and not of the file, so that a WAV copy of a FLAC is found.
         content = hashlib.sha256(str(rate_hz).encode())
         for channels in sound.channels():
             block = to_mono(channels)
             content.update(to_int16(block).tobytes())
-            length, total, highest = length + len(block), total + float(block.sum()), max(highest, peak(channels))
+            length, highest = length + len(block), max(highest, peak(channels))
     flat: list[int] = []
 
-    def centred() -> Iterator[Samples]:
+    def mono() -> Iterator[Samples]:
         with open_sound(path) as sound:
             for channels in sound.channels():
                 flat.append(_flat_samples(channels, highest))
-                yield to_mono(channels) - np.float32(total / length)
+                yield to_mono(channels)
 
-    with Tape(centred()) as tape:
+    with Tape(centred(mono())) as tape:
         level_db, speech = measure(tape, rate_hz).level_db(), find_speech(frame_powers(tape, rate_hz), rate_hz)
     clipped = sum(flat)
     is_silent = level_db is None or level_db < _SILENT_DBFS or speech is None

@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 
 from earbench.audio.activity import find_speech, frame_powers
-from earbench.audio.blocks import BLOCK, Tape
+from earbench.audio.blocks import BLOCK, Tape, centred
 from earbench.audio.convert import resampled, to_int16
 from earbench.audio.mix import Mix, Noise, mix
 from earbench.audio.tempo import at_tempo
@@ -83,7 +83,7 @@ def rendering(recipe: Recipe, source_id: str, audio: Path) -> Iterator[Rendered]
         if not len(speech):
             raise InputError(f"{audio}: holds no audio.")
         # Before the room, whose echo is not speech.
-        found = find_speech(frame_powers(speech, rate_hz), rate_hz)
+        found = find_speech(frame_powers(centred(speech), rate_hz), rate_hz)
         delay_s = channel.delay / rate_hz if channel else 0
         if channel:
             speech = tapes.enter_context(Tape(channel.filter.apply(speech)))

@@ -13,8 +13,8 @@ _SPELLINGS = {
     "id": "id; utt_id utterance_id utt uttid key case_id sample_id segment_id 编号 用例编号 用例id 音频id"
     " 音频编号 样本编号 样本id 語料編號 編號; 序号 序號",
     "ref": "ref; reference ref_text reference_text ground_truth truth gold expected expected_text 标注文本"
-    " 参考文本 期望文本 预期文本 标准文本 期望结果 预期结果 标注结果 标准答案 標註文本 標注文本 參考文本;"
-    " 归一化文本 标注 参考 期望 预期 label 命令词 指令",
+    " 参考文本 期望文本 预期文本 标准文本 标注结果 标准答案 標註文本 標注文本 參考文本;"
+    " 归一化文本 标注 参考 期望 预期 期望结果 预期结果 命令词 指令;; label",
     "hyp": "hyp; hypothesis hyp_text prediction predicted pred pred_text predicted_text recognized recognised"
     " recognized_text recognised_text asr_text asr_result asr_output 识别文本 识别结果 转写文本 转写结果"
     " 实际文本 实际结果 asr结果 asr文本 識別文本 識別結果 辨識結果; asr actual 识别 实际",
@@ -95,11 +95,20 @@ def resolve(name: str, columns: Sequence[str]) -> str:
     return alike[0]
 
 
+def _refuse_misspelt(column: str) -> None:
+    """Any name may be given to a factor, but `hpy` would leave another column to be scored."""
+    from rapidfuzz.distance import OSA
+
+    if column not in _SPELLINGS and (close := [known for known in _SPELLINGS if OSA.distance(column, known) == 1]):
+        raise InputError(f"--column {column}=…: there is no such column. Did you mean '{close[0]}'?")
+
+
 def rename(headers: Sequence[str], mapping: Mapping[str, str], origin: object, side: str) -> list[str]:
     """`headers` with the known columns under their own names. `mapping` is the user's, and wins."""
     claims: dict[str, list[tuple[int, int]]] = {}
     chosen = set()
     for column, header in mapping.items():
+        _refuse_misspelt(column)
         try:
             chosen.add(place := headers.index(resolve(header, headers)))
         except InputError as error:

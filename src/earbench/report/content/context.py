@@ -43,14 +43,17 @@ def simulation_notices(rows: pl.DataFrame, say: Language) -> Iterator[Notice]:
             else say(f"{n:,} of {total:,}", f"{total:,} 条中有 {n:,} 条")
         )
 
-    voices = rows.get_column("synthetic", default=pl.Series(dtype=pl.String))
-    if not voices.dtype.is_nested() and (n := int(voices.cast(pl.String).str.contains("(?i)^(true|yes|1|是)$").sum())):
+    def marked(name: str) -> int:
+        column = rows.get_column(name, default=pl.Series(dtype=pl.String))
+        return (
+            0 if column.dtype.is_nested() else int(column.cast(pl.String).str.contains("(?i)^(true|yes|1|是)$").sum())
+        )
+
+    if n := marked("synthetic"):
         yield Notice(
             "note", say(f"Voices are synthetic in {share(n)} cases.", f"{share(n)}使用合成语音，并非真人录音。")
         )
-    # A room that has its own impulse response was measured.
-    rooms = rows.filter(pl.col("rir").is_null()) if "rir" in rows.columns else rows
-    if "rt60_s" in rows.columns and (n := int((rooms["rt60_s"].cast(pl.Float64, strict=False) > 0).sum())):
+    if n := marked("simulated_room"):
         yield Notice("note", say(f"Rooms are simulated in {share(n)} cases.", f"{share(n)}使用仿真房间。"))
 
 

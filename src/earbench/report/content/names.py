@@ -16,6 +16,13 @@ _OTHERS: dict[str, tuple[str, str, Quantity]] = {
     "high_risk_rate": ("Share at high risk", "高风险占比", "rate"),
     "mean_similarity": ("Mean similarity", "平均相似度", "number"),
     "contradicted": ("Contradicted labels", "存疑标注", "count"),
+    "unreadable": ("Unreadable audio", "无法读取的音频", "count"),
+    "silent": ("Silent audio", "静音音频", "count"),
+    "clipped": ("Clipped audio", "削波音频", "count"),
+    "duplicate": ("Duplicate audio", "重复音频", "count"),
+    "empty_cells": ("Empty cells", "空缺组合", "count"),
+    "breaches": ("Cases that break it", "不符合的用例", "count"),
+    "missing_categories": ("Missing categories", "缺少的类别", "count"),
 }
 
 
