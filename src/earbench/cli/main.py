@@ -61,6 +61,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
             return Status.BAD_INPUT
         if words[0] not in _VERBS and not words[0].startswith("-"):
             raise unknown("command", words[0], _VERBS)
+        if words[0] != "run":  # whose target may need them
+            # We do no linear algebra, and the idle threads of NumPy's library would spin on cores that we need.
+            os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         options = vars(parser.parse_args(words))
         status: Status = _VERBS[options.pop("verb")].execute(options.pop("json"), options)
         sys.stdout.flush()

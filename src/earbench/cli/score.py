@@ -1,7 +1,6 @@
 """`earbench score`."""
 
 import argparse
-import os
 from pathlib import Path
 from typing import Any
 
@@ -38,6 +37,4 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(as_json: bool, arguments: dict[str, Any]) -> Status:
-    # Scoring does no linear algebra, and the idle threads of NumPy's library would spin on a core that it needs.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     return show(score(**arguments), as_json, arguments["lang"])

@@ -59,9 +59,9 @@ class Recipe:
         recorded = digest(audio)
         return recorded and key_of(self.key, source_id, recorded)
 
-    def random(self, source_id: str, source: Source) -> np.random.Generator:
+    def lot(self, source_id: str, source: Source) -> int:
         # Not by the scene, so that a case meets the same stretch of noise at every SNR, and only the SNR differs.
-        return np.random.default_rng(int(key_of(self.seed, source_id, source.digest), 16))
+        return int(key_of(self.seed, source_id, source.digest), 16)
 
 
 @dataclass(frozen=True)
@@ -114,7 +114,7 @@ def _spoken(audio: Path, scene: Scene, rate_hz: Hertz) -> Tape:
 
 def _channel(recipe: Recipe, source_id: str, drawn: dict[str, Any]) -> Channel | None:
     scene, source = recipe.scene, recipe.responses
-    part = source and source.parts[recipe.random(source_id, source).integers(len(source.parts))]
+    part = source and source.parts[recipe.lot(source_id, source) % len(source.parts)]
     simulated = (scene.rt60_s, scene.distance_m) if scene.rt60_s and scene.distance_m else None
     channel = load_channel(part or simulated, recipe.rate_hz, bool(scene.phone_band))
     measured_s = channel.rt60_s if channel else None
@@ -133,7 +133,7 @@ def _channel(recipe: Recipe, source_id: str, drawn: dict[str, Any]) -> Channel |
 def _noise(recipe: Recipe, source_id: str, length: int, speech: tuple[int, int], drawn: dict[str, Any]) -> Noise | None:
     if (source := recipe.noise) is None:
         return None
-    random = recipe.random(source_id, source)
+    random = np.random.default_rng(recipe.lot(source_id, source))
     for place in islice(random.permutation(len(source.parts)), _PARTS_TRIED):
         part = source.parts[place]
         loop = load_noise(part, recipe.rate_hz, bool(recipe.scene.phone_band))

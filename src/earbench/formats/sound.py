@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import os
 import wave
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -59,10 +60,10 @@ def _damaged(origin: object) -> InputError:
 
 
 @contextmanager
-def _decoding(source: IO[bytes], origin: object) -> Iterator[Sound]:
+def _decoding(source: IO[bytes] | str | bytes, origin: object) -> Iterator[Sound]:
     try:
         file = soundfile.SoundFile(source)
-    except soundfile.SoundFileError:
+    except (soundfile.SoundFileError, TypeError):  # the second for a .raw file, which has no header
         raise _damaged(origin) from None
     with file:
         yield Sound(file, origin)
@@ -71,13 +72,13 @@ def _decoding(source: IO[bytes], origin: object) -> Iterator[Sound]:
 @contextmanager
 def open_sound(path: Path) -> Iterator[Sound]:
     try:
-        # Python opens the file, so that Chinese names work on Windows.
-        file = path.open("rb")
+        path.open("rb", buffering=0).close()  # the library would not say why it cannot
     except FileNotFoundError:
         raise InputError(f"{path}: no such file.") from None
     except (OSError, ValueError) as error:
         raise InputError(f"{path}: cannot be read: {getattr(error, 'strerror', error)}.") from None
-    with file, _decoding(file, path) as sound:
+    # By name it reads far quicker than through Python. Only on Windows does it take the name as text.
+    with _decoding(str(path) if os.name == "nt" else os.fsencode(path), path) as sound:
         yield sound
 
 
