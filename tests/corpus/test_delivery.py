@@ -25,17 +25,13 @@ def parts(mixed, clean):
     return speech, mixed["samples"] - speech
 
 
-def without_offset(speech):
-    return np.where(speech == 0, speech, speech - speech[speech != 0].mean())
-
-
 def worst_snr_miss_db(rows, *same):
     clean = {tuple(row[name] for name in same): row for row in rows if row["noise"] == "none"}
     misses = []
     for row in rows:
         if row["noise"] != "none":
             speech, noise = parts(row, clean[tuple(row[name] for name in same)])
-            misses.append(abs(measure([without_offset(speech)], RATE).level_db() - power_db(noise) - row["snr_db"]))
+            misses.append(abs(measure([speech], RATE).level_db() - power_db(noise) - row["snr_db"]))
             assert abs(row["samples"]).max() < 0.99
     return max(misses)
 
@@ -105,7 +101,7 @@ def test_silent_files_and_stretches_of_a_noise_folder_are_passed_over(speech, so
     table = "id,audio,ref,noise,snr_db\n" + "".join(f"{n},a.wav,x,noise,10\n" for n in range(12))
     for row in built(table):
         noise = row["samples"] - speech
-        assert measure([without_offset(speech)], RATE).level_db() - power_db(noise) == pytest.approx(10, abs=0.05)
+        assert measure([speech], RATE).level_db() - power_db(noise) == pytest.approx(10, abs=0.05)
         assert row["recipe"]["noise_file"] == "街道/b.wav"
         assert 69.9 < row["recipe"]["noise_start_s"] < 71.5
 

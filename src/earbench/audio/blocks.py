@@ -31,12 +31,12 @@ def energy(samples: Samples) -> float:
     return float(np.square(samples).sum())
 
 
-def centred(blocks: Iterable[Samples]) -> Iterator[Samples]:
-    """For measuring: a cheap microphone's steady offset cannot be heard, but would count as speech."""
+def centred(blocks: Iterable[Samples], least_share: float = 1e-4) -> Iterator[Samples]:
+    """Without a cheap microphone's steady offset, where that has this share of the power. It cannot be heard."""
     for block in blocks:
         total = float(np.einsum("i->", block))
-        # Most have next to none, and digital silence round a recording does not share it.
-        if total**2 > 1e-4 * len(block) * float(np.einsum("i,i->", block, block)):
+        if total**2 > least_share * len(block) * float(np.einsum("i,i->", block, block)):
+            # Digital silence round a recording does not share it.
             yield block - (block != 0) * np.float32(total / np.count_nonzero(block))
         else:
             yield block

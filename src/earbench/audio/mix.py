@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from earbench.audio.blocks import Samples, Tape, centred, energy, peak
+from earbench.audio.blocks import Samples, Tape, energy, peak
 from earbench.audio.level import Meter, decibels, measure
 from earbench.model.errors import InputError
 from earbench.model.records import Decibels, Hertz
@@ -39,7 +39,7 @@ def mix(
     speech: Tape, rate_hz: Hertz, speech_dbfs: Decibels | None, noise: Noise | None, snr_db: Decibels | None
 ) -> Mix:
     """With no `speech_dbfs`, speech keeps its level, unless everything has to be turned down so as not to clip."""
-    meter = measure(centred(speech), rate_hz)
+    meter = measure(speech, rate_hz)
     gain = 1.0 if speech_dbfs is None else _gain_for(meter, speech_dbfs)
     noise_db = decibels(sum(map(energy, noise())) / len(speech)) if noise else 0
     while True:

@@ -32,6 +32,9 @@ RECIPE, SOURCE_ID = "__recipe__", "__source_id__"
 # How far the label of a recorded room may be from its measurement.
 _RT60_LABEL_TOLERANCE = 0.25
 _PARTS_TRIED = 50
+# P.56 would count an offset as speech. A large one is taken out of the audio, and not only out of the measurement,
+# so that anyone's meter finds in the file the level that its row says.
+_GROSS_OFFSET = 0.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,7 +111,7 @@ def _spoken(audio: Path, scene: Scene, rate_hz: Hertz) -> Tape:
     pitch = 2 ** ((scene.pitch_semitones or 0) / 12)
     padding = [np.zeros(round((scene.padding_s or 0) * rate_hz), np.float32)]
     with open_sound(audio) as sound:
-        blocks = resampled(sound.blocks(), sound.rate_hz * pitch, rate_hz)
+        blocks = resampled(centred(sound.blocks(), _GROSS_OFFSET), sound.rate_hz * pitch, rate_hz)
         return Tape(chain(padding, at_tempo(blocks, (scene.rate_factor or 1) / pitch, rate_hz), padding))
 
 
