@@ -62,7 +62,10 @@ def starts_with_ids(sample: Sequence[str]) -> bool | None:
             return bool(rest and re.search(r"[0-9]$|[_-]|\.[a-z]\w\w+$", first))
         if chinese.match(rest) and not re.fullmatch("[A-Z][A-Za-z]{2,}", first):  # but Siri may be spoken
             return True
-        return bool(re.search(r"[0-9_/\\]|\.[a-z]\w\w+$", first) or re.fullmatch("[b-hj-z]", first, re.I))
+        return bool(
+            re.search(r"[0-9_/\\]|\.[a-z]\w\w+$", first)
+            or re.fullmatch("[b-hj-z]|(?:utt|spk|seg|rec|uid)-?[a-z]?", first, re.I)
+        )
 
     if cut and all(re.fullmatch(r"[-+$¥]?[0-9][0-9.,:%]{0,30}", first) for first, _ in cut):
         return _numbers_are_ids(cut)
