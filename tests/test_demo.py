@@ -16,6 +16,9 @@ def test_the_demo_is_the_air_conditioner_experiment(write, cli):
     assert Counter((case["sex"], case["synthetic"]) for case in cases) == {("female", True): 600, ("male", True): 600}
     assert "合成语音" in (folder / "report.html").read_text(encoding="utf-8")
 
+    summary = cli("demo").out
+    assert [one["by"] for one in found["commands"] if f"  {one['by']['command']} " not in summary] == []
+
     played = (folder / "run/trials.jsonl").read_bytes()
     write("earbench-demo/example/criteria.yaml", "- require: sentence_accuracy >= 99%\n")
     again = cli("demo", "--json")

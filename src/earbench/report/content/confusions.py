@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 
 import polars as pl
@@ -21,7 +20,7 @@ _MOST_COMMANDS, _MOST_SOUNDS, _MOST_SOURCES = 24, 12, 20
 def command_tables(score: Score, slices: Slices, say: Language) -> Iterator[Table]:
     if not (commands := score.commands):
         return
-    yield replace(slices.table(commands.summary), brief=5)
+    yield slices.table(commands.summary)
     mistakes = commands.confusions.filter(pl.col("outcome") != "correct")
     columns = (
         Column("command", say.column("command")),
