@@ -7,18 +7,12 @@ from pathlib import Path
 import polars as pl
 
 from earbench.formats.files import replacing
-from earbench.formats.header import ROW
 from earbench.formats.tables import Layout, read_table, require, with_ids
 from earbench.model.records import Case
 
 
-def read_cases(path: Path, layout: Layout) -> pl.DataFrame:
-    """The cases, with `audio` as absolute paths."""
-    return read_numbered_cases(path, layout, needs_audio=True).drop(ROW)
-
-
 def read_numbered_cases(path: Path, layout: Layout, *, needs_audio: bool) -> pl.DataFrame:
-    """The same, each with its row in the file. Where a voice can speak them, they need no `audio` column."""
+    """The cases, with their row numbers and absolute `audio` paths. Those that a voice will speak need no audio."""
     table = read_table(path, layout)
     require(table, path, "ref", *["audio"] * needs_audio)
     table = with_ids(table, path).with_columns(pl.col("ref").fill_null(""))

@@ -8,11 +8,11 @@ _COUNTS = ("ref_tokens", "substitutions", "deletions", "insertions", "outcome", 
 _EDIT = ("op", "at", "ref", "hyp", "sound", "ref_pinyin", "hyp_pinyin")
 
 
-def details(results: Results) -> pl.LazyFrame:
+def details(results: Results) -> pl.DataFrame:
     trials = results.trials
     table = trials.select("id", *results.factors, "ref", "hyp", *(name for name in _COUNTS if name in trials.columns))
     if results.edits is None:
-        return table.lazy()
+        return table
     edits = results.edits.group_by("row", maintain_order=True).agg(edits=pl.struct(_EDIT))
     lists = trials.select("row").join(edits, on="row", how="left", maintain_order="left")["edits"]
-    return table.with_columns(lists.fill_null([])).lazy()
+    return table.with_columns(lists.fill_null([]))

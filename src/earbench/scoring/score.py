@@ -60,7 +60,7 @@ class Score:
 
     @cached_property
     def details(self) -> pl.DataFrame:
-        return details(self.results).collect()
+        return details(self.results)
 
     @cached_property
     def commands(self) -> Commands | None:

@@ -109,17 +109,15 @@ class Pronouncer:
             return self.common(character)
         start, openings = max(0, at - _REACH), self._openings
         while start <= at:  # longest word first, from the left
-            step = 1
-            if text[start : start + 2] in openings:
-                step = next(
-                    (n for n in (4, 3, 2) if start + n <= len(text) and text[start : start + n] in self._words), 1
-                )
-                if step > 1 and start + step > at:
-                    return (
-                        self._citation(character, numbered(self._words[text[start : start + step]][at - start][0])),
-                    )
-            start += step
+            found = self._longest_word(text, start) if text[start : start + 2] in openings else ""
+            if start + len(found) > at:
+                return (self._citation(character, numbered(self._words[found][at - start][0])),)
+            start += len(found) or 1
         return self.common(character)
+
+    def _longest_word(self, text: str, start: int) -> str:
+        ends = range(min(start + 4, len(text)), start + 1, -1)
+        return next((text[start:end] for end in ends if text[start:end] in self._words), "")
 
     def read(self, text: str) -> list[str | None]:
         """A reading for each character, or None for one that has none."""
