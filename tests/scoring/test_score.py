@@ -192,6 +192,7 @@ def test_an_input_is_never_written_over(write):
         ("call bob at 5", "name1:bob time=5", "call bob at nine", ["time"]),
         ("on June 6, 2031 pay 1,000", "date=June 6, 2031, sum=1,000", "on june sixth 2031 pay 100", ["sum"]),
         ("调到26度", {"v": 26.0}, "调到二十六度", []),
+        ("升级到2.0版", {"v": "2.0"}, "升级到2.5版", ["v"]),
         ("call my wife", "name=Anna", "call anna", []),
     ],
 )

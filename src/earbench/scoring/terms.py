@@ -163,7 +163,12 @@ def _fields(cell: Any, case: str) -> list[tuple[str, str]]:
                 f"case '{case}': its fields are not valid JSON. Or write: date=June six; name=张三"
             ) from None
     if isinstance(cell, dict):
-        return [(name, str(value).removesuffix(".0")) for name, value in cell.items() if value not in (None, "")]
+        # A table turns the number 26 into 26.0, but the text "2.0" is meant as written.
+        return [
+            (name, str(value).removesuffix(".0") if isinstance(value, float) else str(value))
+            for name, value in cell.items()
+            if value not in (None, "")
+        ]
     entries = cell if isinstance(cell, list) else _BETWEEN_FIELDS.split("" if cell is None else str(cell))
     named = (_FIELD.fullmatch(str(entry).strip()) for entry in entries)
     return [(found[1] or found[2], found[2]) for found in named if found and found[2]]
